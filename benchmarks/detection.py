@@ -24,7 +24,7 @@ from skimage.restoration import inpaint_biharmonic
 from discfilt_lib import PartDetector, load_annotations
 from discfilt_lib.datasets import fetch
 from discfilt_lib.detection.grading import accuracy, detect_all, grade, split_in_time
-from discfilt_lib.detection.objects import evenly
+from discfilt_lib.detection.objects import MOST_PHOTOS, evenly
 from discfilt_lib.io import list_photos, read_pixels
 from discfilt_lib.parts import in_order
 from discfilt_lib.parts.splits import reserved_photos
@@ -109,7 +109,13 @@ def ours(name: str) -> dict[str, float]:
     detector, most = PartDetector().fit(training), int(tested.groupby(["image", "part"]).size().max())
     row = accuracy(*grade(detect_all(detector, tested.image, per_part=most + 1, min_score=-np.inf), tested))
     strangers = [read_pixels(path) for path in list_photos(fetch("bsds500") / "BSDS500/data/images/test")]
-    row["strangers"] = alarms(detector, strangers[:: 1 if name in (*STRESSED, "tubes") else 4])
+    unrelated = strangers[:: 1 if name in (*STRESSED, "tubes") else 4]
+    row |= {
+        "trained": min(training.image.nunique(), MOST_PHOTOS),
+        "tested": tested.image.nunique(),
+        "unrelated": len(unrelated),
+    }
+    row["strangers"] = alarms(detector, unrelated)
     row["painted_out"] = alarms(
         detector, [painted_out(read_pixels(i), own) for i, own in tested.groupby("image")]
     )
@@ -122,6 +128,7 @@ def ours(name: str) -> dict[str, float]:
         row["turned"] = altered(anyhow, tested, lambda pixels: turned(pixels, random))
         row["strangers_at_any_angle"] = alarms(anyhow, strangers[::4])
         row["half_exposure"] = altered(detector, tested, lambda pixels: (pixels // 2, same))
+        row["twice_exposure"] = altered(detector, tested, lambda pixels: (2 * pixels.astype(np.uint16), same))
         row["twelve_bits"] = altered(detector, tested, lambda pixels: (16 * pixels.astype(np.uint16), same))
     return row
 

@@ -48,12 +48,18 @@ sphinx:
     nitpick_ignore_regex: [["py:.*", ".*"]] # types from other libraries have no page here
     latex_toplevel_sectioning: chapter
     latex_use_xindy: false
+    latex_domain_indices: false
     latex_elements:
+      fncychap: ""
       papersize: a4paper
       extraclassoptions: openany,oneside
       sphinxsetup: verbatimforcewraps=true
       fvset: \fvset{fontsize=\footnotesize}
       figure_align: H
+      preamble: |
+        \makeatletter\AtBeginDocument{\spx@image@maxheight=0.85\textheight}\makeatother
+        \setlength{\tymin}{50pt}
+        \newcolumntype{T}{L}
       makeindex: ""
       printindex: ""
-      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents\chapter*{Overview}\markboth{Overview}{Overview}

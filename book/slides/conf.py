@@ -12,7 +12,7 @@ revealjs_script_conf = {
     "height": 768,
     "margin": 0.02,
     "hash": True,
-    "slideNumber": True,
+    "slideNumber": "c/t",
     "transition": "none",
 }
 revealjs_script_plugins = [{"name": "RevealNotes", "src": "revealjs/plugin/notes/notes.js"}]

@@ -22,10 +22,14 @@ class PixelData:
 
     Attributes
     ----------
-    title, note
-        Plain text: its name, and how its labels were made and what they miss.
-    train, test
-        They share no pixel.
+    title
+        Its name, as plain text.
+    note
+        How its labels were made and what they miss, as plain text.
+    train
+        The examples to learn from.
+    test
+        Others, which share no pixel with those.
     classes
         The name of each label, from 0. Empty for edges.
     """

@@ -70,8 +70,10 @@ def load_parts(
         A photo with a longer side than this is shrunk to it first.
     seed
         Seeds the choice of clutter.
-    clutter, clutter_gap
-        The size of the pool, and its least distance from any known part in patch widths.
+    clutter
+        The size of the pool.
+    clutter_gap
+        Its least distance from any known part in patch widths.
     normalise
         Whether to give each patch zero mean and unit deviation, for the paper's bases.
     """

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from .. import datasets
-from ..threads import in_threads
 from .cache import fetch, objects
 
 BENCHMARK_DATA = ("bsds500", "camvid", "oxford")
@@ -27,10 +26,12 @@ def _check_labels(settings: Mapping[str, Any]) -> None:
 def _check_photos(settings: Mapping[str, Any]) -> None:
     from ..filters.arrays import shrunk_shape
     from ..io.images import list_photos, read_pixels
+    from ..parts.patches import refuse_small
 
     for path in list_photos(settings["photos"]):
-        if min(shrunk_shape(read_pixels(path).shape, settings["working_size"])) < settings["patch_size"]:
-            raise ValueError(f"{path} is smaller than a patch, so there is nothing to search")
+        refuse_small(
+            path, shrunk_shape(read_pixels(path).shape, settings["working_size"]), settings["patch_size"]
+        )
 
 
 def prepare(chapters: Mapping[str, Mapping[str, Any]]) -> None:
@@ -50,13 +51,6 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]]) -> None:
         _check_labels(settings)
     if "region_dataset" in settings:
         datasets.load_regions(settings["region_dataset"], settings["region_images"])
-    mugs: list[dict[str, Any]] = [{}] * any(chapter[:2] in ("06", "09", "13") for chapter in chapters)
-    for knob in ("light", "noise", "pose") if "mug_light" in settings else ():
-        mugs += [{knob: level} for level in ((1 + settings[f"mug_{knob}"]) / 2, settings[f"mug_{knob}"])]
-    if mugs:
-        from .mug import render_mug
-
-        in_threads(lambda knobs: render_mug(**knobs), mugs)
     downloads = datasets.study_objects(settings["objects"]) if "objects" in settings else []
     for name in [*downloads, *BENCHMARK_DATA * ("benchmark_fraction" in settings)]:
         fetch(name)

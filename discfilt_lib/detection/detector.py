@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..checks import NOT_NEGATIVE, at_least, check, one_of
 from ..filters.arrays import rescale_points
 from ..io.labels import read_annotations
-from ..parts.patches import check_patch_size, refuse_scarce
+from ..parts.patches import check_patch_size, refuse_scarce, refuse_small
 from .finder import Candidate
 from .objects import gather
 from .photo import Photo
@@ -36,8 +36,10 @@ class PartDetector(BaseEstimator):
         The side of that model's patches, and the least size of an object, in pixels at working size.
     working_size
         A photo with a longer side than this is shrunk to it first.
-    stride, clutter
-        For that model: the pixels between its windows, and the background patches that it trains on.
+    stride
+        The pixels between that model's windows.
+    clutter
+        The background patches that it trains on.
     mined_photos
         Training photos to search for false alarms to learn from, beside some bundled photos.
     agreement
@@ -92,10 +94,11 @@ class PartDetector(BaseEstimator):
         self.angles = angles
         self.scales = scales
 
-    def fit(self, labels: str | Path | pd.DataFrame) -> Self:
+    def fit(self, labels: str | Path | pd.DataFrame, search_of: "PartDetector | None" = None) -> Self:
         """Train on a label file, or on a table from `read_labels` or `load_annotations`.
 
-        A column ``object`` tells apart the objects in one photo.
+        A column ``object`` tells apart the objects in one photo. To try other ``angles``, ``scales`` or
+        a ``model`` sooner, give as ``search_of`` a detector fitted on these labels, whose search is kept.
         """
         self._validate_params()
         check_patch_size(self.patch_size)
@@ -113,7 +116,9 @@ class PartDetector(BaseEstimator):
         parts = np.unique(known.part[known.visible].to_numpy(str))
         objects = gather(known, parts, self.working_size, self.agreement > 0)
         grey = all(np.ptp(photo.pixels[::8, ::8], axis=2).mean() < 0.005 for photo in objects.photos)
-        self.finder_ = train(objects, parts, grey, self)
+        if search_of is not None:
+            check_is_fitted(search_of)
+        self.finder_ = train(objects, parts, grey, self, search_of and search_of.finder_)
         self.parts_, self.grey_, self.model_ = parts, grey, getattr(self.finder_.fine, "model", None)
         return self
 
@@ -151,10 +156,7 @@ class PartDetector(BaseEstimator):
         if not isinstance(min_score, Real) or np.isnan(min_score):
             raise ValueError(f"min_score must be a number, got {min_score!r}")
         photo = Photo(image, self.working_size, self.grey_)
-        if min(photo.shape) < self.patch_size:
-            raise ValueError(
-                f"a photo of {photo.shape[1]} × {photo.shape[0]} is smaller than a patch of {self.patch_size}"
-            )
+        refuse_small("the photo", photo.shape, self.patch_size)
         found = self.finder_.find(photo, (per_part or GUESSES) * (min_score < 0))
         empty = pd.DataFrame({"object": 0, "part": self.parts_[:0], "x": 0.0, "y": 0.0, "score": 0.0})
         rows = pd.concat(

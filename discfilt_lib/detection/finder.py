@@ -68,6 +68,8 @@ class Finder:
         The share of an object's parts that usually show.
     overlap, threshold
         How near two objects may come, and the score above which one is there.
+    trust
+        The weight of the fine evidence in a score, beside 1 each for the coarse and the likeness.
     """
 
     layouts: np.ndarray
@@ -87,6 +89,7 @@ class Finder:
     likeness: Likeness = field(default_factory=Likeness)
     overlap: float = 0
     threshold: float = np.inf
+    trust: float = 1
 
     def poses(self, photo: Photo) -> list[Pose]:
         """The poses to search in a photo, about its origin."""
@@ -162,8 +165,8 @@ class Finder:
             refitted = fit_pose(self.mean[own], pose(places), "turn", pose.mirrored)
         support = float(np.sort(evidence.clip(0, 1.2))[-max(1, round(self.showing * len(evidence))) :].mean())
         settled = replace(candidate, pose=refitted, points=pose(places), evidence=evidence, support=support)
-        score = (candidate.outline + support + self._likeness(photo, [settled])[0]) / 3
-        return replace(settled, score=float(score))
+        total = candidate.outline + self.trust * support + self._likeness(photo, [settled])[0]
+        return replace(settled, score=float(total / (2 + self.trust)))
 
     def closeness(self, first: np.ndarray, second: np.ndarray, scale: float) -> float:
         """From 0 to 1: how much of one object's points lie on the other's, or between two of them."""

@@ -24,9 +24,10 @@ class HistogramBasis(TransformerMixin, BaseEstimator):
     ----------
     cue
         What is counted: "angle" of the gradient, "curvature", gradient "strength", or "tone".
-    widths, spacings
-        The Gaussian at which the cue is measured, and the distance between cells. Both are in pixels
-        of a 33-pixel patch, and scale with the patch.
+    widths
+        The Gaussians at which the cue is measured, in pixels of a 33-pixel patch. They scale with the patch.
+    spacings
+        The distances between cells, in the same units.
     bins
         Bins in each cell.
     normalise

@@ -40,8 +40,10 @@ class Jittered(ClassifierMixin, BaseEstimator):
     ----------
     model
         Any classifier of (N, p, p) patches.
-    copies, most_added
-        Copies of each patch, and the most that are added to one class.
+    copies
+        Of each patch.
+    most_added
+        The most copies that are added to one class.
     random_state
         Seeds the jitter.
     """

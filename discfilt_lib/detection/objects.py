@@ -14,7 +14,8 @@ from .cues import cell_cues
 from .photo import Photo
 from .poses import FREEDOMS, Grid, Pose, common_frame
 
-EARNED = 0.03  # the fall in variation for which a frame is given more freedom
+EARNED = 0.1  # the fall in variation for which a frame is given more freedom, and so more false alarms
+WIDE = 0.3  # a deviation of log size that is too much for one set of filters
 MOST_PHOTOS = 80  # to learn from, since all are held at once
 
 
@@ -122,7 +123,8 @@ def choose_frame(objects: Objects, least_extent: float) -> tuple[str, list[Pose]
         return within / max(table.var(ddof=0).sum(), 1e-9), [poses[k] for k in range(len(poses))]
 
     results = in_threads(tried, FREEDOMS)
-    best = 0
+    (shifted, _), (resized, poses) = results[:2]
+    best = int(resized <= shifted and np.log([abs(pose.factor) for pose in poses]).std() > WIDE)
     for rank, (variation, _) in enumerate(results):
         best = rank if variation < results[best][0] - EARNED else best
     return FREEDOMS[best], results[best][1]

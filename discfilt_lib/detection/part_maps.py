@@ -87,11 +87,11 @@ class PartFilters:
 
     def fit(self, batches: list[tuple[np.ndarray, np.ndarray]]) -> Self:
         """Learn from `examples`, and scale the answers to be 1, on average, on the parts themselves."""
-        weights = ridge_regression(batches)
-        answers = sum(np.sum((X @ weights[:-1] + weights[-1]) * Y**4, dtype=float) for X, Y in batches)
-        self.weights = weights / np.float32(
-            max(answers / sum(np.sum(Y**4, dtype=float) for _, Y in batches), 1e-3)
+        weights, peaks = ridge_regression(batches), [np.square(Y * Y) for _, Y in batches]
+        answers = sum(
+            np.sum((X @ weights[:-1] + weights[-1]) * on, dtype=float) for (X, _), on in zip(batches, peaks)
         )
+        self.weights = weights / np.float32(max(answers / sum(on.sum(dtype=float) for on in peaks), 1e-3))
         return self
 
     def maps(self, photo: Photo, pose: Pose, grid: Grid) -> np.ndarray:

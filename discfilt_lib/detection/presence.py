@@ -1,7 +1,8 @@
 """Is the object there at all? Odds against known clutter cannot say, so we ask for likeness to examples."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -53,24 +54,28 @@ class Likeness:
     sharpness: float = 0
     weights: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
-    def _kernels(self, views: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _centred(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         centres = self.centres.astype(np.float32)
         middle = centres.mean(axis=0)
-        views, centres = views - middle, centres - middle
-        squared = np.sum(views**2, axis=1)[:, None] - 2 * views @ centres.T + np.sum(centres**2, axis=1)
+        return middle, centres - middle, np.sum((centres - middle) ** 2, axis=1)
+
+    def _kernels(self, views: np.ndarray) -> np.ndarray:
+        middle, centres, lengths = self._centred
+        views = views - middle
+        squared = np.sum(views**2, axis=1)[:, None] - 2 * views @ centres.T + lengths
         return np.exp(-self.sharpness * squared.astype(float))
 
-    def fit(self, views: np.ndarray, kinds: np.ndarray, random: np.random.Generator) -> None:
-        """Learn from (N, features) views, and (N, kinds) booleans for the kind of object in each, if any."""
+    @classmethod
+    def learned(cls, views: np.ndarray, kinds: np.ndarray, random: np.random.Generator) -> Self:
+        """From (N, features) views, and (N, kinds) booleans for the kind of object in each, if any."""
         sides = [np.flatnonzero(kinds.any(axis=1) == is_object) for is_object in (True, False)]
         chosen = views[np.concatenate([random.permutation(rows)[: CENTRES // 2] for rows in sides])]
-        self.centres, self.sharpness = (
-            chosen.astype(np.float16),
-            0.5 / max(float(chosen.var(axis=0).sum()), 1e-6),
-        )
+        self = cls(chosen.astype(np.float16), 0.5 / max(float(chosen.var(axis=0).sum()), 1e-6))
         kernels = self._kernels(views)  # with no offset, so that the unknown scores 0
         penalty = RIDGE * kernels.var(axis=0).mean() * len(views) + 1e-6
         self.weights = np.linalg.solve(kernels.T @ kernels + penalty * np.eye(len(chosen)), kernels.T @ kinds)
+        return self
 
     def __call__(self, views: np.ndarray) -> np.ndarray:
         """(N, kinds)."""

@@ -1,7 +1,8 @@
 """A saved detector: a ZIP of NumPy arrays and one JSON header, read without pickle.
 
 The file holds every learned number and the shape of its filters, so the recipe for training may change
-freely. A change to how those numbers are used needs a new version, and this one must still be read.
+freely. A change to how those numbers are used needs a new version, and the older must still be read:
+version 1 has no ``trust``, and takes the `Finder`'s default.
 """
 
 import json
@@ -20,7 +21,7 @@ from .finder import Finder
 from .part_maps import PartFilters
 from .presence import Likeness
 
-FORMAT, VERSION = "discfilt detector", 1
+FORMAT, VERSION = "discfilt detector", 2
 MAX_BYTES = 500_000_000
 _PIECES = {"coarse": PartFilters, "fine": PartFilters, "likeness": Likeness}
 

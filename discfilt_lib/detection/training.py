@@ -8,15 +8,18 @@ import numpy as np
 
 from ..threads import in_threads
 from .examples import Alarm, Examples
-from .finder import GROWTH, TURN, Finder
+from .finder import TURN, Finder
 from .layouts import shape_covariance
 from .objects import Objects, choose_frame, evenly, extent_of
 from .part_maps import PartFilters, PatchClassifier
 from .photo import Photo
 from .poses import Pose, mean_shape
-from .presence import TO_CALIBRATE, TO_LEARN, strangers
+from .presence import TO_CALIBRATE, TO_LEARN, Likeness, strangers
 
 COARSE_STEPS, FINE_STEPS = 18, 100  # of each grid, across an object
+# Radians, and logarithms of size. More than the steps of the search, since a new side distorts a part too.
+COARSE_JITTER, FINE_JITTER = (0.51, 0.335), (0.3, 0.2)
+TRUST = 2  # fine evidence suffers least when much of an object is hidden
 MOST_LAYOUTS, MOST_ALARMS = 32, 500
 FIRMNESS = 28  # divided by the agreement
 UNLABELLED = 0.8  # what scores above this is taken for an object that nobody labelled, and for no false alarm
@@ -88,58 +91,80 @@ def _overlap(finder: Finder, objects: Objects, poses: list[Pose]) -> float:
     return max(seen) + 0.15
 
 
-def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any) -> Finder:
-    """A finder for some objects, under the ``settings`` of a `PartDetector`."""
-    freedom, poses = choose_frame(objects, settings.patch_size)
-    layouts = np.array([pose.undo(points) for pose, points in zip(poses, objects.points)])
-    extent, random = extent_of(layouts, settings.patch_size), np.random.default_rng(settings.random_state)
-    examples = Examples(objects, poses, extent, grey, int(random.integers(2**31)))
-    side, owners = (
-        int(np.median([max(photo.shape) for photo in objects.photos])),
-        list(range(len(objects.photos))),
+def _fine(examples: Examples, parts: np.ndarray, settings: Any) -> PartFilters | PatchClassifier:
+    """The maps that place the parts: our filters, or the user's model."""
+    if settings.model is not None:
+        own = PatchClassifier(settings.stride, settings.patch_size, settings.model, parts)
+        return own.fit(*examples.patches(own, settings.clutter))
+    fine = PartFilters(max(examples.extent / FINE_STEPS, 2), octaves=3, cells=5, width=1.5)
+    return fine.fit(
+        examples.around_parts(fine, examples.objects.visible, 160, FINE_JITTER, 0.15 * examples.extent + 8)
     )
-    others = strangers(TO_LEARN, side, grey)
 
-    # The coarse filters see the object more than the part, so they learn from hidden parts too.
-    coarse = PartFilters(max(extent / COARSE_STEPS, 3), octaves=2, cells=3, width=1.1)
+
+def _teach_search(
+    finder: Finder, examples: Examples, mined: list[int], side: int, random: np.random.Generator
+) -> None:
+    """Fit the coarse filters, then fit them again with their false alarms, which teach the likeness too."""
+    objects, coarse, others = examples.objects, finder.coarse, strangers(TO_LEARN, side, examples.grey)
+    # These filters see the object more than the part, so they learn from hidden parts too.
     batches = examples.around_parts(
-        coarse, np.isfinite(layouts), 240, (0.55 * TURN, 0.6 * GROWTH), 0.6 * extent
+        coarse, np.isfinite(objects.points), 240, COARSE_JITTER, 0.6 * finder.extent
     )
     batches.append(examples.background(coarse, others))
-    fine: PartFilters | PatchClassifier
-    if settings.model is None:
-        fine = PartFilters(max(extent / FINE_STEPS, 2), octaves=3, cells=5, width=1.5)
-        fine.fit(examples.around_parts(fine, objects.visible, 160, (0.15, 0.1), 0.15 * extent + 8))
-    else:
-        fine = PatchClassifier(settings.stride, settings.patch_size, settings.model, parts)
-        fine.fit(*examples.patches(fine, settings.clutter))
-    shapes = _layouts(objects, layouts), objects.kinds, mean_shape(layouts), shape_covariance(layouts, extent)
-    sizes = np.bincount(objects.kinds)[[objects.kind(index) for index in range(len(poses))]]
-    finder = Finder(
-        *shapes,
-        extent,
-        freedom,
-        **_pose_ranges(objects, poses, "auto", "auto"),
-        coarse=coarse.fit(batches),
-        fine=fine,
-        firmness=FIRMNESS / (settings.agreement or 2),
-        showing=float(np.median(objects.visible.sum(axis=1) / sizes)),
-    )
-
-    mined = evenly(owners, settings.mined_photos)
+    coarse.fit(batches)
     scenes = [(photo, objects.points[:0]) for photo in others + in_threads(examples.emptied, mined[::2])]
     alarms = _false_alarms(
         finder, scenes + [(objects.photos[k], objects.points[objects.owners == k]) for k in mined]
     )
-    finder.likeness.fit(*examples.whole_views(finder, alarms), random)
+    finder.likeness = Likeness.learned(*examples.whole_views(finder, alarms), random)
     if alarms:
         coarse.fit([*batches, examples.around_alarms(coarse, alarms)])
 
-    # The threshold comes from the very search that will be run, so more poses bring no more false alarms.
-    ranges = _pose_ranges(objects, poses, settings.angles, settings.scales)
-    finder = replace(finder, **ranges, overlap=_overlap(finder, objects, poses))
-    spare = [owner for owner in owners if owner not in mined[::2]]
-    empty = strangers(TO_CALIBRATE, side, grey) + in_threads(examples.emptied, evenly(spare, 16))
+
+def _threshold(finder: Finder, empty: list[Photo]) -> float:
+    """From the very search that will be run, so that more poses bring no more false alarms."""
     scores = [found.score for each in in_threads(finder.find, empty) for found in each[:1]]
     worst = max((score for score in scores if score < UNLABELLED - MARGIN), default=UNLABELLED - MARGIN)
-    return replace(finder, threshold=max(LEAST_THRESHOLD, worst + MARGIN * (1 - worst)))
+    return max(LEAST_THRESHOLD, worst + MARGIN * (1 - worst))
+
+
+def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlier: Finder | None) -> Finder:
+    """A finder for some objects, under a `PartDetector`'s ``settings``, perhaps with an earlier search."""
+    freedom, poses = choose_frame(objects, settings.patch_size)
+    layouts = np.array([pose.undo(points) for pose, points in zip(poses, objects.points)])
+    extent, random = extent_of(layouts, settings.patch_size), np.random.default_rng(settings.random_state)
+    examples = Examples(objects, poses, extent, grey, int(random.integers(2**31)))
+    sizes = np.bincount(objects.kinds)[[objects.kind(index) for index in range(len(poses))]]
+    finder = Finder(
+        _layouts(objects, layouts),
+        objects.kinds,
+        mean_shape(layouts),
+        shape_covariance(layouts, extent),
+        extent,
+        freedom,
+        **_pose_ranges(objects, poses, "auto", "auto"),
+        coarse=PartFilters(max(extent / COARSE_STEPS, 3), octaves=2, cells=3, width=1.1),
+        fine=_fine(examples, parts, settings),
+        firmness=FIRMNESS / (settings.agreement or 2),
+        showing=float(np.median(objects.visible.sum(axis=1) / sizes)),
+        trust=TRUST,
+    )
+    side, owners = (
+        int(np.median([max(photo.shape) for photo in objects.photos])),
+        list(range(len(objects.photos))),
+    )
+    mined = evenly(owners, settings.mined_photos)
+    if earlier is None:
+        _teach_search(finder, examples, mined, side, random)
+    elif earlier.mean.shape == finder.mean.shape and np.allclose(
+        [*earlier.mean, earlier.extent], [*finder.mean, extent]
+    ):
+        finder.coarse, finder.likeness = earlier.coarse, earlier.likeness
+    else:
+        raise ValueError("search_of must be a detector that was fitted on the same labels, at the same sizes")
+    ranges = _pose_ranges(objects, poses, settings.angles, settings.scales)
+    finder = replace(finder, **ranges, overlap=_overlap(finder, objects, poses))
+    spare = evenly([owner for owner in owners if owner not in mined[::2]], 16)
+    empty = strangers(TO_CALIBRATE, side, grey) + in_threads(examples.emptied, spare)
+    return replace(finder, threshold=_threshold(finder, empty))

@@ -10,6 +10,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 
 from ..discriminant import DiscriminantFilter
 from ..filters.convolution import correlate_windows
+from ..parts.patches import refuse_small
 from ..parts.roc import class_scores
 from ..threads import in_threads
 from .jittering import Jittered
@@ -55,8 +56,7 @@ def score_windows(model: Any, grey: np.ndarray, size: int, stride: int) -> np.nd
 
     The window at (row, column) has its top left corner at pixel (row * stride, column * stride).
     """
-    if min(grey.shape) < size:
-        raise ValueError(f"a photo of {grey.shape[1]} × {grey.shape[0]} is smaller than a patch of {size}")
+    refuse_small("the photo", grey.shape, size)
     *steps, classifier = _steps(model)
     counts = [(side - size) // stride + 1 for side in grey.shape]
     scores = np.empty((len(classifier.classes_), *counts))

@@ -1,4 +1,9 @@
-from .arrays import as_image as as_image, shrink as shrink, to_grey as to_grey
+from .arrays import (
+    as_image as as_image,
+    rescale_points as rescale_points,
+    shrink as shrink,
+    to_grey as to_grey,
+)
 from .convolution import (
     convolve as convolve,
     convolve_bank as convolve_bank,

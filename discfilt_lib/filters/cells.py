@@ -95,8 +95,10 @@ def cell_histograms(
     ----------
     images
         (N, H, W) grey values in [0, 1].
-    size, stride
-        The side of a window, and the step between windows.
+    size
+        The side of a window.
+    stride
+        The step between windows.
     cue
         What votes: the gradient's "angle"; the direction and sign of "curvature"; the gradient's
         "strength"; or "tone", the brightness itself.

@@ -94,6 +94,16 @@ def convolve_separable(
 
 def correlate_windows(image: np.ndarray, kernels: np.ndarray, stride: int) -> np.ndarray:
     """(windows, ...): the dot products of (..., h, w) kernels with every ``stride``-th window, row by row."""
-    flipped = kernels.reshape(-1, *kernels.shape[-2:])[:, ::-1, ::-1]
-    responses = convolve_bank(image, flipped, "valid")[:, ::stride, ::stride]
+    flat = kernels.reshape(-1, *kernels.shape[-2:])
+    each, (row, column) = (
+        np.arange(len(flat)),
+        np.divmod(np.abs(flat).reshape(len(flat), -1).argmax(1), flat.shape[2]),
+    )
+    pivots = flat[each, row, column, None]
+    down, across = flat[each, :, column], flat[each, row] / np.where(pivots, pivots, 1)
+    if np.abs(down[..., None] * across[:, None] - flat).max() <= 1e-14 * np.abs(pivots).max():  # separable
+        rows = np.tensordot(across, sliding_window_view(image, flat.shape[2], 1)[:, ::stride], (1, 2))
+        responses = sliding_window_view(rows, flat.shape[1], 1)[:, ::stride] @ down[:, None, :, None]
+    else:
+        responses = convolve_bank(image, flat[:, ::-1, ::-1], "valid")[:, ::stride, ::stride]
     return np.moveaxis(responses.reshape(*kernels.shape[:-2], -1), -1, 0)

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -72,12 +73,19 @@ def file_bytes(photo: Any) -> bytes:
     return photo.fp.read()
 
 
+def _has_late_metadata(png: bytes) -> bool:
+    at, chunks = 8, []
+    while at < len(png):
+        chunks.append(png[at + 4 : at + 8])
+        at += 12 + int.from_bytes(png[at : at + 4])
+    return bool({b"eXIf", b"tEXt", b"zTXt", b"iTXt"} & set(dropwhile(b"IDAT".__ne__, chunks)))
+
+
 def image_shape(path: str | Path) -> tuple[int, int]:
     """The (rows, columns) of a photo once upright, mostly without decoding it."""
     with open_photo(path) as photo:
         # PNG's own method decodes every pixel in search of late metadata, so only that may call for it.
-        tail = file_bytes(photo).partition(b"IDAT")[2] if photo.format == "PNG" else b""
-        late = any(chunk in tail for chunk in (b"eXIf", b"tEXt", b"zTXt", b"iTXt"))
+        late = photo.format == "PNG" and _has_late_metadata(file_bytes(photo))
         exif = photo.getexif() if late else Image.Image.getexif(photo)
         sideways = exif.get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         # Pillow gives a TIFF's size as it will be once turned.

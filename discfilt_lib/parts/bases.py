@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
+from scipy.sparse.linalg import eigsh
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
@@ -77,9 +78,11 @@ def principal_components(rows: np.ndarray, count: int) -> np.ndarray:
     """The first ``count`` components of centred rows, largest entry positive; zero beyond their rank."""
     few = len(rows) < rows.shape[1]  # then the Gram matrix is the smaller one
     square = rows @ rows.T if few else rows.T @ rows
-    top = (max(0, len(square) - count), len(square) - 1)
-    variances, vectors = linalg.eigh(square, subset_by_index=top, driver="evx", check_finite=False)
-    vectors = vectors[:, variances > max(1e-12 * variances[-1], 1e-20)][:, ::-1].T
+    if len(square) > 10 * count and square.any():  # Lanczos's method finds a few of many sooner
+        variances, vectors = eigsh(square, count, v0=np.random.default_rng(0).normal(size=len(square)))
+    else:
+        variances, vectors = linalg.eigh(square)
+    vectors = vectors[:, variances > max(1e-12 * variances[-1], 1e-20)].T[::-1][:count]
     if few:
         vectors = vectors @ rows
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -145,6 +148,7 @@ class EigenBasis(Basis):
 
     @property
     def is_linear(self) -> bool:
+        """Whether each response is a dot product with the patch."""
         return not self.centred
 
     def from_bank(self, responses: np.ndarray) -> np.ndarray:
@@ -212,6 +216,7 @@ class GaborBasis(Basis):
 
     @property
     def is_linear(self) -> bool:
+        """Whether each response is a dot product with the patch."""
         return self.phase != "magnitude"
 
     def from_bank(self, responses: np.ndarray) -> np.ndarray:

@@ -31,7 +31,8 @@ class ScoringClassifier(ClassifierMixin, BaseEstimator):
     def _start(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         self._validate_params()
         features, y = validate_data(self, X, y, dtype=float)
-        check_classification_targets(y)
+        if y.dtype.kind != "i":  # codes are sound, and a protocol makes thousands of small fits
+            check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("training needs at least two classes, but got 1 class")
@@ -104,8 +105,10 @@ class NeighbourClassifier(ScoringClassifier):
     ----------
     n_neighbours
         Examples of each class that count.
-    sharpness_range, n_steps
-        The values of C that are tried, evenly spaced in their logarithm.
+    sharpness_range
+        The least and the greatest C that are tried.
+    n_steps
+        How many are tried, evenly spaced in their logarithm.
     shared
         Whether one C, chosen by the median over all examples, serves every class.
 

@@ -1,8 +1,12 @@
 """The fast search beneath `NeighbourClassifier`. Nothing here changes what that computes."""
 
+from typing import Any
+
 import numpy as np
+from scipy.spatial import KDTree
 
 BLOCK = 384  # points at a time, so that their distances to one class stay in the processor's cache
+TREE = 250  # examples of a class for each feature, past which a k-d tree beats measuring every distance
 
 
 def _smallest(table: np.ndarray, count: int) -> np.ndarray:
@@ -19,6 +23,21 @@ def _smallest(table: np.ndarray, count: int) -> np.ndarray:
     return np.array(found)
 
 
+def _by_tree(points: np.ndarray, examples: np.ndarray, count: int, groups: Any) -> np.ndarray:
+    """(count, points) squared distances, as `nearest`. Any ``groups`` are the points' and the examples'."""
+    axes = np.linalg.eigh(examples.T @ examples)[
+        1
+    ]  # a tree cuts along the axes, and responses are correlated
+    tree, points = KDTree(examples @ axes, 24, balanced_tree=False), points @ axes
+    distances = tree.query(points, range(1, count + 1))[0]
+    if groups is not None:
+        own, most = np.flatnonzero(np.isin(*groups)), np.unique_counts(groups[1]).counts.max()
+        more, which = tree.query(points[own], range(1, count + most + 1))
+        more[groups[1].take(which, mode="clip") == groups[0][own, None]] = np.inf
+        distances[own] = np.sort(more)[:, :count]
+    return distances.T**2
+
+
 def nearest(
     points: np.ndarray, examples: np.ndarray, codes: np.ndarray, count: int, groups: np.ndarray | None = None
 ) -> np.ndarray:
@@ -31,14 +50,19 @@ def nearest(
     near = np.full((count, len(bounds) - 1, len(points)), np.inf)
     lifted = np.column_stack([points, np.ones(len(points))])
     weights = np.vstack([-2 * examples.T, np.sum(examples**2, axis=1)])
-    for start in range(0, len(points), BLOCK):
-        rows = slice(start, start + BLOCK)
-        for code, (first, last) in enumerate(zip(bounds, bounds[1:])):
+    lengths = np.sum(points**2, axis=1)
+    for code, (first, last) in enumerate(zip(bounds, bounds[1:])):
+        if last - first > TREE * points.shape[1] and points.shape[1] <= 10:
+            pair = None if groups is None else (groups, groups[first:last])
+            near[:, code] = _by_tree(points, examples[first:last], count, pair)
+            continue
+        for start in range(0, len(points), BLOCK):
+            rows = slice(start, start + BLOCK)
             distances = lifted[rows] @ weights[:, first:last]
             if groups is not None and first < rows.stop and last > start:
                 distances[groups[rows, None] == groups[first:last]] = np.inf
-            near[: last - first, code, rows] = _smallest(distances, count)
-    return np.maximum(near + np.sum(points**2, axis=1), 0)
+            near[: last - first, code, rows] = _smallest(distances, count) + lengths[rows]
+    return np.maximum(near, 0)
 
 
 def margins(near: np.ndarray, codes: np.ndarray, candidates: np.ndarray) -> np.ndarray:

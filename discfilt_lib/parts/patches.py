@@ -106,6 +106,12 @@ def check_patch_size(size: object) -> None:
         )
 
 
+def refuse_small(what: object, shape: tuple[int, ...], size: int) -> None:
+    """Refuse a photo, of this ``shape`` at working size, that cannot hold a patch."""
+    if min(shape[:2]) < size:
+        raise ValueError(f"{what} is {shape[1]} × {shape[0]} at working size: smaller than a patch of {size}")
+
+
 def refuse_scarce(annotations: pd.DataFrame, fewest_views: int) -> None:
     """Name the parts that have too few views."""
     views = annotations.loc[annotations.visible, COLUMNS]
@@ -129,8 +135,7 @@ def _draw_clutter(
     for image in in_order(photos):
         shape = image_shape(image)
         working = shrunk_shape(shape, working_size)
-        if min(working) < size:
-            raise ValueError(f"{image} is {working[1]} × {working[0]} at working size: smaller than a patch")
+        refuse_small(image, working, size)
         centres = np.unique(random.integers(size // 2, np.flip(working) - size // 2, (tries, 2)), axis=0)
         known = rescale_points(photos[image][["x", "y"]].to_numpy(), shape, working)
         free = centres[KDTree(known).query(centres, p=np.inf)[0] > gap * size]

@@ -72,8 +72,10 @@ class Trials(Scores):
 
     Attributes
     ----------
-    alphas, set_ratios : (trials, n) arrays
-        The learned weights, and the criterion R of each set alone.
+    alphas : (trials, n) array
+        The learned weights.
+    set_ratios : (trials, n) array
+        The criterion R of each set alone.
     ratios : (trials,) array
         The criterion of the discriminant filter.
     seconds : (rows,) array
@@ -147,8 +149,10 @@ def run_trials(
         From `load_parts`.
     basis
         Any transformer from (N, p, p) to (N, n, m).
-    trials, seed
-        The number of splits, by default 25, and their seed. ``cv`` brings its own.
+    trials
+        The number of splits, by default 25.
+    seed
+        Seeds the splits, unless ``cv`` is given.
     n_jobs
         As in joblib, whose current backend is used.
     cv

@@ -30,7 +30,8 @@ class CountingClassifier(ClassifierMixin, BaseEstimator):
 
     Attributes
     ----------
-    classes_, priors_ : (classes,) arrays
+    priors_ : (classes,) array
+        The share of the pixels in each of ``classes_``.
     cuts_ : (cues, bins - 1) array
         The values at which one bin gives way to the next.
     likelihoods_ : list of (classes, bins, ..., bins) arrays

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..checks import at_least, check_each, one_of
 from ..discriminant import DiscriminantFilter
+from ..threads import in_threads
 from .channels import refine
 from .checks import METHODS, as_label_map, check_paired
 from .class_cues import FAMILIES, PLAIN_CUES, STEP, neighbour_cues, region_cues
@@ -73,7 +74,8 @@ class RegionLabeller(BaseEstimator):
         Some of "colour", "texture", "invariant" and "position". By default, all that the method can
         use but position, which helps only if new photos will be framed as the training ones are.
     subclasses
-        Split each class into this many kinds by k-means, and model each apart.
+        Split each class into this many kinds by k-means, and model each apart, in the first round.
+        By default 6 for "context", whose second round mends their speckle, and otherwise 1.
     balanced
         Give all classes one prior, which suits mean class accuracy. If false, use the counted priors,
         which suit the share of all pixels that are right.
@@ -82,20 +84,26 @@ class RegionLabeller(BaseEstimator):
 
     Attributes
     ----------
-    classes_, priors_ : (classes,) arrays
-        The labels seen in training, and the share of pixels that had each.
+    classes_ : (classes,) array
+        The labels seen in training.
+    priors_ : (classes,) array
+        The share of pixels that had each.
     cues_ : tuple of str
         The families in use.
     rounds_ : list of `Round`
     """
 
-    _parameter_constraints = {"method": one_of(*METHODS), "subclasses": at_least(1), "balanced": ["boolean"]}
+    _parameter_constraints = {
+        "method": one_of(*METHODS),
+        "subclasses": [*at_least(1), None],
+        "balanced": ["boolean"],
+    }
 
     def __init__(
         self,
         method: str = "context",
         cues: Sequence[str] | None = None,
-        subclasses: int = 1,
+        subclasses: int | None = None,
         balanced: bool = True,
         random_state: int | None = 0,
     ) -> None:
@@ -131,9 +139,11 @@ class RegionLabeller(BaseEstimator):
         ]
         codes = self.classes_.searchsorted(np.concatenate([m[*at.T] for m, at in zip(maps, chosen)]))
         self.rounds_: list[Round] = []
-        for _ in range(1 + (self.method == "context")):
-            cues = [self._cues(image, self.rounds_)[:, *at.T // STEP].T for image, at in zip(images, chosen)]
-            self.rounds_.append(self._learn(np.concatenate(cues), codes))
+        for kinds in [self.subclasses or 6, 1] if self.method == "context" else [self.subclasses or 1]:
+            cues = in_threads(
+                lambda k: self._cues(images[k], self.rounds_)[:, *chosen[k].T // STEP].T, range(len(chosen))
+            )
+            self.rounds_.append(self._learn(np.concatenate(cues), codes, kinds))
         return self
 
     def _families(self) -> tuple[str, ...]:
@@ -151,25 +161,27 @@ class RegionLabeller(BaseEstimator):
         cues = np.stack([named[name] for name in names])
         if not earlier:
             return cues
-        return np.concatenate([cues, neighbour_cues(earlier[0].posterior(cues, np.ones(len(self.classes_))))])
+        # The root tempers a posterior that has counted related mixtures as if independent.
+        doubtful = np.sqrt(earlier[0].posterior(cues, np.ones(len(self.classes_))))
+        return np.concatenate([cues, neighbour_cues(doubtful / doubtful.sum(axis=0))])
 
-    def _learn(self, cues: np.ndarray, codes: np.ndarray) -> Round:
+    def _learn(self, cues: np.ndarray, codes: np.ndarray, kinds: int) -> Round:
         plain = self.method == "counting"
         alphas, groups = np.eye(cues.shape[1]) if plain else _directions(cues, codes), codes
-        if self.subclasses > 1:
-            groups = self._split(cues @ alphas.T, codes)
+        if kinds > 1:
+            groups = self._split(cues @ alphas.T, codes, kinds)
             alphas = alphas if plain else _directions(cues, groups)
         counts = CountingClassifier(8 if plain else 16, joint=plain).fit(cues @ alphas.T, groups)
         shares = np.zeros((groups.max() + 1, len(self.classes_)))
         np.add.at(shares, (groups, codes), 1)
         return Round(alphas, counts, shares / shares.sum(axis=0))
 
-    def _split(self, mixed: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    def _split(self, mixed: np.ndarray, codes: np.ndarray, most: int) -> np.ndarray:
         """Number the sub-classes of all classes from 0, and give each pixel's."""
-        scaled, groups = mixed / mixed.std(axis=0).clip(1e-9), codes * self.subclasses
+        scaled, groups = mixed / mixed.std(axis=0).clip(1e-9), codes * most
         for code in range(len(self.classes_)):
             members = codes == code
-            kinds = int(np.clip(members.sum() // PIXELS_FOR_A_SUBCLASS, 1, self.subclasses))
+            kinds = int(np.clip(members.sum() // PIXELS_FOR_A_SUBCLASS, 1, most))
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # a flat class
                 groups[members] += KMeans(kinds, random_state=self.random_state).fit_predict(scaled[members])
         return np.unique(groups, return_inverse=True)[1]

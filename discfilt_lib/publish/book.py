@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,14 +20,19 @@ from .handout import without_solutions
 from .links import for_jupyter
 from .myst import for_print, to_myst
 from .outputs import all_results, results_of, write_figures
-from .pages import copy_sources, fill_templates, run_tool
+from .pages import copy_sources, fill_templates, run_tool, started
 
 PDF = "discfilt.pdf"
 STORED = (
     "These are **stored outputs**, from a run with the default parameters. This build did not run the "
     "chapter, because its data is a separate download. `discfilt book --benchmarks` runs it."
 )
-_JUPYTER_BOOK = (sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build")
+_JUPYTER_BOOK = """
+import sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx_book_theme, sphinx.builders.html
+from jupyter_book.cli.main import main
+sys.stdin.read()
+main()
+"""
 
 
 def require_tex() -> None:
@@ -39,13 +45,12 @@ def require_tex() -> None:
         )
 
 
-def _render(stage: Path, builder: str) -> Path:
+def _rendering(stage: Path, builder: str) -> AbstractContextManager[None]:
+    """Jupyter Book loads while the block fills ``stage``, and then builds into its ``_build/<builder>``."""
     config = ("--config", stage / "book" / "_config.yml", "--toc", stage / "book" / "_toc.yml")
     strict = ("--warningiserror", "--nitpick", "--keep-going")
-    run_tool(
-        f"the pages as {builder}", *_JUPYTER_BOOK, stage, *config, *strict, "--builder", builder, cwd=stage
-    )
-    return stage / "_build" / builder
+    command = (sys.executable, "-c", _JUPYTER_BOOK, "build", stage, *config, *strict, "--builder", builder)
+    return started(f"the pages as {builder}", *command, cwd=stage)
 
 
 def _write_downloads(notebooks: Mapping[str, NotebookNode], folder: Path) -> None:
@@ -113,16 +118,17 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
         publishing(out, "book", expected + job.saves + [PDF] * pdf) as fresh,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        stage, chapters = Path(scratch), stored | job.run(out, fresh)
-        if not job.solutions:
-            chapters = {name: without_solutions(notebook) for name, notebook in chapters.items()}
-        copy_sources("book", stage / "book", "slides")
-        fill_templates(stage / "book", stage, chapters, stored)
-        (stage / "book" / "index.md").replace(stage / "index.md")
-        notices = {name: STORED for name in BENCHMARKS if name not in job.notebooks}
-        pages = {name: to_myst(notebook, notices.get(name, "")) for name, notebook in chapters.items()}
-        write_notebooks(pages, stage / "notebooks")
-        shutil.move(_render(stage, "html"), fresh / "html")
+        with _rendering(stage := Path(scratch), "html"):
+            chapters = stored | job.run(out, fresh)
+            if not job.solutions:
+                chapters = {name: without_solutions(notebook) for name, notebook in chapters.items()}
+            copy_sources("book", stage / "book", "slides")
+            fill_templates(stage / "book", stage, chapters, stored)
+            (stage / "book" / "index.md").replace(stage / "index.md")
+            notices = {name: STORED for name in BENCHMARKS if name not in job.notebooks}
+            pages = {name: to_myst(notebook, notices.get(name, "")) for name, notebook in chapters.items()}
+            write_notebooks(pages, stage / "notebooks")
+        shutil.move(stage / "_build" / "html", fresh / "html")
         write_notebooks(for_jupyter(chapters), fresh / "notebooks")
         _write_downloads(chapters, fresh / "html" / "_sources" / "notebooks")
         results = {
@@ -131,8 +137,9 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
         }
         _write_results(results, (job.notebooks or stored).values(), fresh)
         if pdf:
-            write_notebooks({name: for_print(page) for name, page in pages.items()}, stage / "notebooks")
-            latex = _render(stage, "latex")
+            with _rendering(stage, "latex"):
+                write_notebooks({name: for_print(page) for name, page in pages.items()}, stage / "notebooks")
+            latex = stage / "_build" / "latex"
             run_tool("the PDF", "latexmk", "-pdf", "-interaction=nonstopmode", "-halt-on-error", cwd=latex)
             shutil.move(latex / PDF, fresh / PDF)
     return out / "html" / "index.html"
@@ -148,13 +155,14 @@ def make_chapter(out: Path, job: Job) -> Path:
         ) as fresh,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        stage, executed = Path(scratch), job.run(out, fresh)
-        copy_sources("book", stage / "book", "slides", "*.md")
-        (stage / "book" / "_toc.yml").write_text(f"format: jb-article\nroot: {name}\n")
-        write_figures(executed, stage / "figures")
-        write_notebooks({name: to_myst(executed[name], alone=True)}, stage)
+        with _rendering(stage := Path(scratch), "html"):
+            executed = job.run(out, fresh)
+            copy_sources("book", stage / "book", "slides", "*.md")
+            (stage / "book" / "_toc.yml").write_text(f"format: jb-article\nroot: {name}\n")
+            write_figures(executed, stage / "figures")
+            write_notebooks({name: to_myst(executed[name], alone=True)}, stage)
         ignored = shutil.ignore_patterns(".*", "index.html")
-        shutil.copytree(_render(stage, "html"), fresh, ignore=ignored, dirs_exist_ok=True)
+        shutil.copytree(stage / "_build" / "html", fresh, ignore=ignored, dirs_exist_ok=True)
         write_notebooks(for_jupyter(executed), fresh)
         _write_downloads(executed, fresh / "_sources")
         _write_results(results_of(executed[name]), executed.values(), fresh)

@@ -19,7 +19,7 @@ from jupyter_client.manager import KernelManager
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from .chapters import short_name
+from .chapters import parameters_of, short_name
 from .reuse import inputs_of
 
 MOST_AT_ONCE = 4
@@ -75,7 +75,9 @@ def _execute(name: str, notebook: NotebookNode, env: dict[str, str], step: Calla
         # The user's own profiles and start-up files stay out.
         own = {"IPYTHONDIR": scratch, "MATPLOTLIBRC": os.devnull, "PYTHONSTARTUP": "", "MPLBACKEND": "agg"}
         own |= {"DISCFILT_OUT": str(out), "DISCFILT_TRACE": str(trace), "TMPDIR": scratch}
-        manager.start_kernel(env=env | own, extra_arguments=list(_KERNEL_OPTIONS))
+        has_workers = "trials" in parameters_of(notebook) and env["LOKY_MAX_CPU_COUNT"] != "1"
+        warming = ["--ext=discfilt_lib.publish.warming"] * has_workers
+        manager.start_kernel(env=env | own, extra_arguments=[*_KERNEL_OPTIONS, *warming])
         try:
             options = {"km": manager, "on_cell_executed": step, "progress_bar": False}
             done = _tidy(papermill.execute_notebook(deepcopy(notebook), None, **options))

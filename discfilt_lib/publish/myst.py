@@ -38,7 +38,7 @@ def _split_outputs(cell: NotebookNode, captioned: bool) -> Iterator[NotebookNode
     if has_tag(cell, "check"):  # what it says of a blank is no news
         kept = []
         _fold(cell, "Show the check")
-    if "\nsetup()" in cell.source:
+    if has_tag(cell, "setup"):
         _fold(cell, "Show the imports and set-up")
     if kept or (cell.source and not has_tag(cell, "remove-input")):
         yield NotebookNode(cell | {"outputs": kept})
@@ -71,7 +71,8 @@ def _cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
             title, text = " ".join(heading[1].split()), cell.source[heading.end() :]
             if heading[2] == "Solution":
                 yield _raw(
-                    f'<details class="solution"><summary>{title}</summary>', rf"\par\textbf{{{title}}}"
+                    f'<details class="solution"><summary>{title}</summary>',
+                    rf"\par\needspace{{4\baselineskip}}\textbf{{{title}}}",
                 )
             else:
                 text = f"````{{admonition}} {title}\n:class: exercise\n\n{text}\n````"

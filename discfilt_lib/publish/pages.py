@@ -5,7 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -63,24 +64,28 @@ def copy_sources(name: str, target: Path, *skipped: str) -> None:
     )
 
 
-def run_tool(what: str, *command: str | Path, cwd: Path | None = None) -> None:
-    """Run a build tool quietly, and pass its complaints on if it fails."""
-    print(f"Making {what}", file=sys.stderr)
-    done = subprocess.run(
-        command,
-        cwd=cwd,
-        env=os.environ
-        | {"DOCUTILSCONFIG": "", "MATPLOTLIBRC": os.devnull},  # the user's own settings stay out
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        check=False,
-    )
-    if done.returncode:
-        lines = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout + done.stderr).splitlines()
+@contextmanager
+def started(what: str, *command: str | Path, cwd: Path | None = None) -> Iterator[None]:
+    """Start a build tool that waits for its input to end. Leaving the block lets it run, as `run_tool`."""
+    env = os.environ | {"DOCUTILSCONFIG": "", "MATPLOTLIBRC": os.devnull}  # the user's own settings stay out
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=cwd, env=env, text=True, errors="replace", **pipes) as tool:
+        try:
+            yield
+            print(f"Making {what}", file=sys.stderr)
+            output = tool.communicate()[0]
+        finally:
+            tool.kill()
+    if tool.returncode:
+        lines = re.sub(r"\x1b\[[0-9;]*m", "", output).splitlines()
         complaints = [line for line in lines if re.search(r"WARNING|ERROR|^!|[Ee]rror:|^l\.\d+", line)]
         raise ValueError("\n".join([f"could not make {what}:", *(complaints or lines)[-20:]]))
+
+
+def run_tool(what: str, *command: str | Path, cwd: Path | None = None) -> None:
+    """Run a build tool quietly, and pass its complaints on if it fails."""
+    with started(what, *command, cwd=cwd):
+        pass
 
 
 def plain_page(template: str, **values: Any) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from ..datasets.cache import cache_folder
 from ..sources import source_root
 from .folder import file_hash
 
@@ -53,7 +54,8 @@ def _fingerprint(path: Path) -> str:
 
 def inputs_of(read: Iterable[str], since: float) -> dict[str, str] | None:
     """The fingerprint of each path that a chapter read, or None if one changed while it ran."""
-    installed = tuple(f"{folder}{os.sep}" for folder in (*_SYSTEM, LIBRARY, *_PACKAGES))
+    rendered = cache_folder() / "mug"  # by the library alone, which checks it before each use
+    installed = tuple(f"{folder}{os.sep}" for folder in (*_SYSTEM, LIBRARY, *_PACKAGES, rendered))
     names = {
         util.source_from_cache(name) if "__pycache__" in name and name.endswith(".pyc") else name
         for name in read

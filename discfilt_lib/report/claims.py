@@ -41,7 +41,7 @@ def report_areas(trials: Trials) -> None:
     beaten = [np.sum(trials.single_sets(key) < areas.Discriminant[name]) for key, name in CLASSIFIERS.items()]
     say(f"""These are mean areas over {len(trials.alphas)} trials. The discriminant filter scores above
     {beaten[0]} of the {trials.alphas.shape[1]} single sets with the Gaussian classifier, and above
-    {beaten[1]} with neighbours. The last column is a floor: the mean brightness of the patch's middle,
+    {beaten[1]} with neighbours. The last column is a baseline: the mean brightness of the patch's middle,
     one number with no filter at all.""")
     record(
         auc=areas.to_dict("index"),
@@ -83,7 +83,7 @@ def report_verdicts(judged: pd.DataFrame) -> None:
     notes = np.where((judged.low >= judged.upper), ", in the mixture's favour", "")
     notes = notes + np.where(judged.rival_auc < 0.5, "; the rival is below chance", "")
     columns = {
-        "Claim": judged.claim + ": " + judged.test,
+        "Claim": judged.claim + ": " + judged.test.str.replace("discriminant", "mixture"),
         "Δ (95% interval)": [with_interval(*row) for row in judged[["delta", "low", "high"]].to_numpy()],
         "Needs": list(map(region, judged.lower, judged.upper)),
         "Verdict": judged.outcome + notes,

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.core.getipython import get_ipython
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -19,9 +20,7 @@ def render(figure: Figure) -> Image.Image:
     """Draw a figure into an RGB image."""
     if (layout := figure.get_layout_engine()) and any(ax.images for ax in figure.axes):
         layout.execute(figure)  # axes of fixed aspect need a second pass, or their labels are cut off
-    raw = BytesIO()
-    figure.savefig(raw, format="rgba", dpi=figure.dpi)
-    return Image.frombytes("RGBA", figure.canvas.get_width_height(), raw.getvalue()).convert("RGB")
+    return Image.frombytes("RGBA", *FigureCanvasAgg(figure).print_to_buffer()[::-1]).convert("RGB")
 
 
 def encode(picture: Image.Image, **options: Any) -> str:
@@ -31,10 +30,9 @@ def encode(picture: Image.Image, **options: Any) -> str:
     return base64.b64encode(saved.getvalue()).decode()
 
 
-def figure_bundle(figure: Figure) -> dict[str, str]:
+def figure_bundle(figure: Figure, picture: Image.Image | None = None) -> dict[str, str]:
     """A figure's outputs by MIME type: JPEG if it shows photos, else PNG, and the digest as text."""
-    text = digest(figure)
-    picture = render(figure)
+    text, picture = digest(figure), picture or render(figure)
     pixels = sum(image.get_size()[0] * image.get_size()[1] for ax in figure.axes for image in ax.images)
     if pixels > 20_000:
         return {"text/plain": text, "image/jpeg": encode(picture, format="jpeg", quality=85, subsampling=0)}

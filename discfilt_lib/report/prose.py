@@ -66,7 +66,7 @@ def verdict(claim: str, test: str, evidence: str, outcome: str | bool) -> None:
         outcome = OUTCOMES[0] if outcome else OUTCOMES[1]
     check("verdict", one_of(*OUTCOMES), outcome=outcome)
     link = f"The lecture's [claim {claim}](../book/verdicts.md#the-lecture)"
-    say(f"> **{link}: {outcome}.** {test}: {evidence}.")
+    say(f"> **{link}: {outcome}.** *Tested:* {test}. *Found:* {evidence}.")
     record(verdicts=[{"claim": claim, "test": test, "evidence": evidence, "outcome": outcome}])
 
 
@@ -78,7 +78,9 @@ def verdict_on_gain(
     if np.isnan(gain[0]):
         verdict(claim, test, "not measurable", "inconclusive")
     elif count < FEWEST_IMAGES:
-        say(f"{test}? The difference is {number(gain[0], '+.3f')}, on too few images for a verdict.")
+        say(
+            f"*Tested:* {test}. The difference is {number(gain[0], '+.3f')}, on too few images for a verdict."
+        )
     else:
         rough = ", so few that it is only a rough guide" * (count < 10)
         verdict(claim, test, f"{with_interval(*gain)} over {count} test images{rough}", outcome(*gain[1:]))

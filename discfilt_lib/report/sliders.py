@@ -26,17 +26,26 @@ def slider(
     ``start`` indexes the frame shown first, which also stands in for the slider in print.
     ``spec`` formats a value for the reader.
     """
-    frames, digests, still = [], [], {}
+    frames, digests, places = [""] * len(values), [""] * len(values), []
     name, texts = html.escape(label), [html.escape(spec.format(value)) for value in values]
-    for index, (value, text) in enumerate(zip(values, texts)):
-        draw(value)
-        figure = plt.gcf()
-        digests.append(digest(figure))
+    for index in sorted(range(len(values)), key=lambda index: index != start):
+        draw(values[index])
+        figure, text = plt.gcf(), texts[index]
+        digests[index] = digest(figure)
         if index == start:
-            still = figure_bundle(figure)
-        picture = encode(render(figure), format="webp", quality=65, method=2)
-        frames.append(
-            f'<img alt="{name}: {text}" data-value="{text}" src="data:image/webp;base64,{picture}" '
+            picture = render(figure)
+            still, places = (
+                figure_bundle(figure, picture),
+                [ax.get_position(original=True) for ax in figure.axes],
+            )
+        else:  # laid out as the first was, which is quicker, and keeps the panels still
+            figure.set_layout_engine("none")
+            for ax, place in zip(figure.axes, places, strict=True):
+                ax.set_position(place)
+            picture = render(figure)
+        frames[index] = (
+            f'<img alt="{name}: {text}" data-value="{text}" '
+            f'src="data:image/webp;base64,{encode(picture, format="webp", quality=65, method=2)}" '
             f'style="max-width:100%{"" if index == start else ";display:none"}">'
         )
         plt.close(figure)

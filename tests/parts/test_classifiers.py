@@ -29,7 +29,7 @@ def test_gaussian_scores_are_log_densities():
 
 
 @pytest.mark.parametrize(
-    ("sizes", "per_group"), [((15, 15, 60), 1), ((3, 20, 9, 12), 1), ((150, 100, 250), 5)]
+    ("sizes", "per_group"), [((15, 15, 60), 1), ((3, 20, 9, 12), 1), ((150, 100, 250), 5), ((40, 1300), 4)]
 )
 @pytest.mark.parametrize("shared", [False, True])
 def test_the_search_for_c_equals_brute_force(sizes, per_group, shared):

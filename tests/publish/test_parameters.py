@@ -8,7 +8,7 @@ import pytest
 
 import discfilt_lib
 from discfilt_lib.parts import paper_protocol
-from discfilt_lib.publish.chapters import has_tag, parameters_of, read_chapters, with_values
+from discfilt_lib.publish.chapters import parameters_of, read_chapters, with_values
 from discfilt_lib.report import claims
 
 CHAPTERS = read_chapters()
@@ -45,7 +45,7 @@ def areas(chapter, **values):
     with pytest.MonkeyPatch.context() as patch, joblib.parallel_config("sequential"), plt.rc_context():
         patch.setattr(discfilt_lib, "load_parts", load_parts)
         for cell in with_values(CHAPTERS[chapter], SMALL | values).cells:
-            if cell.cell_type == "code" and (has_tag(cell, "parameters") or not cell.metadata.get("tags")):
+            if cell.cell_type == "code" and set(cell.metadata.get("tags", [])) <= {"parameters", "setup"}:
                 exec(cell.source, names)
             if "result" in names:
                 return tuple(names["result"].table.auc)
