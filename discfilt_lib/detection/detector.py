@@ -14,7 +14,7 @@ from ..checks import NOT_NEGATIVE, at_least, check, one_of
 from ..filters.arrays import rescale_points
 from ..io.labels import read_annotations
 from ..parts.patches import check_patch_size, refuse_scarce, refuse_small
-from .finder import Candidate
+from .finder import Candidate, Finder
 from .objects import gather
 from .photo import Photo
 from .saving import load_finder, save_finder
@@ -60,6 +60,7 @@ class PartDetector(BaseEstimator):
         The fitted clone of ``model``, if one was given.
     """
 
+    finder_: Finder
     _parameter_constraints = {
         "working_size": at_least(32),
         "stride": at_least(1),
@@ -118,7 +119,7 @@ class PartDetector(BaseEstimator):
         grey = all(np.ptp(photo.pixels[::8, ::8], axis=2).mean() < 0.005 for photo in objects.photos)
         if search_of is not None:
             check_is_fitted(search_of)
-        self.finder_ = train(objects, parts, grey, self, search_of and search_of.finder_)
+        self.finder_ = train(objects, parts, grey, self, search_of.finder_ if search_of else None)
         self.parts_, self.grey_, self.model_ = parts, grey, getattr(self.finder_.fine, "model", None)
         return self
 

@@ -16,6 +16,8 @@ from .poses import Grid, Pose
 from .presence import painted_out
 
 WHOLE_VIEWS = 600
+# Radians, and logarithms of size. More than the steps of the search, since a new side distorts a part too.
+COARSE_JITTER, FINE_JITTER = (0.51, 0.335), (0.3, 0.2)
 Batch = tuple[np.ndarray, np.ndarray]  # features and targets
 Alarm = tuple[Photo, Candidate]
 
@@ -147,6 +149,21 @@ class Examples:
 
         views, kinds = zip(*in_threads(view, range(WHOLE_VIEWS + 3 * len(alarms))))
         return np.array(views), np.equal.outer(kinds, np.unique(finder.kinds))
+
+    def close_ups(self, level: PartFilters, alarms: list[Alarm], random: np.random.Generator) -> Batch:
+        """Views of parts, of what lies around them and of false alarms' parts, with the part in each."""
+        batches = self.around_parts(level, self.objects.visible, 160, FINE_JITTER, 0.15 * self.extent + 8)
+        views, nearness = map(np.vstack, zip(*batches))
+        on, off = (
+            random.permutation(np.flatnonzero(rows))
+            for rows in (nearness.max(1) > 0.7, nearness.max(1) < 0.02)
+        )
+        rows, worst = np.r_[on[:4000], off[:3000]], sorted(alarms, key=lambda alarm: -alarm[1].outline)[:100]
+        views, nearness = map(
+            np.vstack,
+            zip((views[rows], nearness[rows]), *[self.around_alarms(level, worst)] if worst else []),
+        )
+        return views, nearness > 0.7
 
     def emptied(self, owner: int) -> Photo:
         """A training photo with its objects painted out."""

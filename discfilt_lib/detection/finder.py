@@ -16,7 +16,7 @@ from .presence import Likeness
 
 TURN, GROWTH = np.pi / 8, np.log(1.25)  # the most between neighbouring poses of the search
 FEWEST_CANDIDATES, MOST_CANDIDATES = 24, 600
-PATIENCE = 2  # absent candidates in a row, after which the rest are not settled
+PATIENCE = 2  # absent candidates in a row, after which no more objects are sought
 SEEN = 0.45  # the least evidence of a part that shows, as a share of its object's
 
 
@@ -68,8 +68,12 @@ class Finder:
         The share of an object's parts that usually show.
     overlap, threshold
         How near two objects may come, and the score above which one is there.
-    trust
-        The weight of the fine evidence in a score, beside 1 each for the coarse and the likeness.
+    detail
+        The judge of each part's close-up.
+    weights
+        In a score: of the coarse and the fine evidence, and of the likeness of the whole and of the parts.
+    patience
+        Candidates to settle before giving up on a photo in which nothing is found.
     """
 
     layouts: np.ndarray
@@ -89,7 +93,9 @@ class Finder:
     likeness: Likeness = field(default_factory=Likeness)
     overlap: float = 0
     threshold: float = np.inf
-    trust: float = 1
+    detail: Likeness = field(default_factory=Likeness)
+    weights: tuple[float, ...] = (1, 1, 1, 0)
+    patience: int = PATIENCE
 
     def poses(self, photo: Photo) -> list[Pose]:
         """The poses to search in a photo, about its origin."""
@@ -147,6 +153,21 @@ class Finder:
         grid = Grid.around(self.mean, 0.2 * self.extent, self.extent / 14)
         return cell_cues(photo, pose, grid, tint)[::2, ::2].ravel()
 
+    @property
+    def close_up(self) -> PartFilters:
+        """Gives the cues of a part without its context, which a new side or an occluder changes."""
+        return PartFilters(max(self.extent / 100, 2), octaves=1, cells=5, width=1.5)
+
+    def _detail(self, photo: Photo, pose: Pose, own: np.ndarray, places: np.ndarray) -> np.ndarray:
+        grid = Grid.around(places, 0, self.close_up.step)
+        return np.diag(
+            self.detail(self.close_up.examples(photo, pose, grid, places, places[None])[0])[:, own]
+        )
+
+    def _best(self, values: np.ndarray) -> float:
+        """The mean over as many of the best parts as usually show."""
+        return float(np.sort(values)[-max(1, round(self.showing * len(values))) :].mean())
+
     def _likeness(self, photo: Photo, candidates: list[Candidate]) -> np.ndarray:
         views = np.array([self.whole_view(photo, candidate.pose) for candidate in candidates])
         return self.likeness(views)[np.arange(len(candidates)), [candidate.kind for candidate in candidates]]
@@ -163,10 +184,11 @@ class Finder:
             refitted = pose.nudged(np.mean(places - self.mean[own]))
         else:
             refitted = fit_pose(self.mean[own], pose(places), "turn", pose.mirrored)
-        support = float(np.sort(evidence.clip(0, 1.2))[-max(1, round(self.showing * len(evidence))) :].mean())
+        support = self._best(evidence.clip(0, 1.2))
         settled = replace(candidate, pose=refitted, points=pose(places), evidence=evidence, support=support)
-        total = candidate.outline + self.trust * support + self._likeness(photo, [settled])[0]
-        return replace(settled, score=float(total / (2 + self.trust)))
+        detail = self._best(self._detail(photo, pose, own, places)) if self.weights[3] else 0
+        terms = candidate.outline, support, self._likeness(photo, [settled])[0], detail
+        return replace(settled, score=float(np.average(terms, weights=self.weights)))
 
     def closeness(self, first: np.ndarray, second: np.ndarray, scale: float) -> float:
         """From 0 to 1: how much of one object's points lie on the other's, or between two of them."""
@@ -187,10 +209,10 @@ class Finder:
     def _find_kind(self, photo: Photo, queue: list[Candidate], guesses: int) -> list[Candidate]:
         settled: list[Candidate] = []
         kept: list[Candidate] = []
-        absent = 0
-        while queue and (absent < PATIENCE or len(kept) < guesses):
+        absent, patience = 0, self.patience
+        while queue and (absent < patience or len(kept) < guesses):
             for candidate in in_threads(partial(self._settled, photo), queue[:PATIENCE]):
-                if absent >= PATIENCE:  # only a guess, so asking for guesses changes no answer
+                if absent >= patience:  # only a guess, so asking for guesses changes no answer
                     candidate = replace(candidate, score=min(candidate.score, self.threshold - 1e-3))
                 is_new = candidate.score >= self.threshold and not self._is_repeat(candidate, kept)
                 absent = 0 if is_new else absent + 1
@@ -199,6 +221,7 @@ class Finder:
             for candidate in sorted(settled, key=lambda c: -c.score):
                 kept += [candidate] * (not self._is_repeat(candidate, kept))
             present = [candidate for candidate in kept if candidate.score >= self.threshold]
+            patience = PATIENCE if present else patience
             queue = [c for c in queue[PATIENCE:] if not self._is_repeat(replace(c, score=np.inf), present)]
         return kept
 

@@ -14,7 +14,6 @@ from .photo import Photo
 # Photos that come with scikit-image and scikit-learn: some to learn from, and others to set the threshold.
 TO_LEARN = ("astronaut", "brick", "camera", "coffee", "grass", "rocket", "text", "china.jpg")
 TO_CALIBRATE = ("chelsea", "gravel", "coins", "immunohistochemistry", "stereo_motorcycle", "flower.jpg")
-CENTRES = 400
 RIDGE = 0.003
 
 
@@ -48,7 +47,7 @@ def painted_out(photo: Photo, objects: np.ndarray, margin: float) -> Photo:
 
 @dataclass
 class Likeness:
-    """A kernel regression on whole views: about 1 on an object, and 0 on clutter or far from all it saw."""
+    """A kernel regression: about 1 on an object or a part, and 0 on clutter or far from all it saw."""
 
     centres: np.ndarray = field(default_factory=lambda: np.zeros(0))
     sharpness: float = 0
@@ -67,10 +66,10 @@ class Likeness:
         return np.exp(-self.sharpness * squared.astype(float))
 
     @classmethod
-    def learned(cls, views: np.ndarray, kinds: np.ndarray, random: np.random.Generator) -> Self:
-        """From (N, features) views, and (N, kinds) booleans for the kind of object in each, if any."""
+    def learned(cls, views: np.ndarray, kinds: np.ndarray, centres: int, random: np.random.Generator) -> Self:
+        """From (N, features) views, and (N, kinds) booleans for the kind of thing in each, if any."""
         sides = [np.flatnonzero(kinds.any(axis=1) == is_object) for is_object in (True, False)]
-        chosen = views[np.concatenate([random.permutation(rows)[: CENTRES // 2] for rows in sides])]
+        chosen = views[np.concatenate([random.permutation(rows)[: centres // 2] for rows in sides])]
         self = cls(chosen.astype(np.float16), 0.5 / max(float(chosen.var(axis=0).sum()), 1e-6))
         kernels = self._kernels(views)  # with no offset, so that the unknown scores 0
         penalty = RIDGE * kernels.var(axis=0).mean() * len(views) + 1e-6

@@ -2,7 +2,7 @@
 
 The file holds every learned number and the shape of its filters, so the recipe for training may change
 freely. A change to how those numbers are used needs a new version, and the older must still be read:
-version 1 has no ``trust``, and takes the `Finder`'s default.
+version 1 has no ``detail``, ``weights`` or ``patience``, and takes the `Finder`'s defaults.
 """
 
 import json
@@ -23,7 +23,7 @@ from .presence import Likeness
 
 FORMAT, VERSION = "discfilt detector", 2
 MAX_BYTES = 500_000_000
-_PIECES = {"coarse": PartFilters, "fine": PartFilters, "likeness": Likeness}
+_PIECES = {"coarse": PartFilters, "fine": PartFilters, "likeness": Likeness, "detail": Likeness}
 
 
 def save_finder(path: Path, finder: Finder, about: dict[str, Any]) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..threads import in_threads
-from .examples import Alarm, Examples
-from .finder import TURN, Finder
+from .examples import COARSE_JITTER, FINE_JITTER, Alarm, Examples
+from .finder import PATIENCE, TURN, Finder
 from .layouts import shape_covariance
 from .objects import Objects, choose_frame, evenly, extent_of
 from .part_maps import PartFilters, PatchClassifier
@@ -17,13 +17,11 @@ from .poses import Pose, mean_shape
 from .presence import TO_CALIBRATE, TO_LEARN, Likeness, strangers
 
 COARSE_STEPS, FINE_STEPS = 18, 100  # of each grid, across an object
-# Radians, and logarithms of size. More than the steps of the search, since a new side distorts a part too.
-COARSE_JITTER, FINE_JITTER = (0.51, 0.335), (0.3, 0.2)
-TRUST = 2  # fine evidence suffers least when much of an object is hidden
+WEIGHTS = (1, 2, 1, 4)  # the more local a kind of evidence, the less it suffers when much is hidden
 MOST_LAYOUTS, MOST_ALARMS = 32, 500
 FIRMNESS = 28  # divided by the agreement
-UNLABELLED = 0.8  # what scores above this is taken for an object that nobody labelled, and for no false alarm
-LEAST_THRESHOLD, MARGIN = 0.45, 0.1
+UNLABELLED, SURE = 0.8, 0.6  # the outline, and the score, above which we see an object that nobody labelled
+LEAST_THRESHOLD, MARGIN = 0.35, 0.04
 
 
 def _pose_ranges(objects: Objects, poses: list[Pose], angles: Any, scales: Any) -> dict[str, Any]:
@@ -105,7 +103,7 @@ def _fine(examples: Examples, parts: np.ndarray, settings: Any) -> PartFilters |
 def _teach_search(
     finder: Finder, examples: Examples, mined: list[int], side: int, random: np.random.Generator
 ) -> None:
-    """Fit the coarse filters, then fit them again with their false alarms, which teach the likeness too."""
+    """Fit the coarse filters, then fit them again with their false alarms, which also teach both judges."""
     objects, coarse, others = examples.objects, finder.coarse, strangers(TO_LEARN, side, examples.grey)
     # These filters see the object more than the part, so they learn from hidden parts too.
     batches = examples.around_parts(
@@ -117,16 +115,21 @@ def _teach_search(
     alarms = _false_alarms(
         finder, scenes + [(objects.photos[k], objects.points[objects.owners == k]) for k in mined]
     )
-    finder.likeness = Likeness.learned(*examples.whole_views(finder, alarms), random)
+    finder.likeness = Likeness.learned(*examples.whole_views(finder, alarms), 400, random)
+    centres = int(np.clip(64 * len(finder.kinds), 200, 1600))
+    finder.detail = Likeness.learned(*examples.close_ups(finder.close_up, alarms, random), centres, random)
     if alarms:
         coarse.fit([*batches, examples.around_alarms(coarse, alarms)])
 
 
-def _threshold(finder: Finder, empty: list[Photo]) -> float:
+def _threshold(finder: Finder, unrelated: list[Photo], emptied: list[Photo]) -> float:
     """From the very search that will be run, so that more poses bring no more false alarms."""
-    scores = [found.score for each in in_threads(finder.find, empty) for found in each[:1]]
-    worst = max((score for score in scores if score < UNLABELLED - MARGIN), default=UNLABELLED - MARGIN)
-    return max(LEAST_THRESHOLD, worst + MARGIN * (1 - worst))
+    best = in_threads(
+        lambda photo: max((each.score for each in finder.find(photo)), default=0), unrelated + emptied
+    )
+    # Painting may leave some of an object, or a whole one that nobody labelled, so the top scores are let go.
+    own = [score for score in best[len(unrelated) :] if score < SURE] or [0]
+    return max(LEAST_THRESHOLD, MARGIN + max(*best[: len(unrelated)], float(np.quantile(own, 0.9))))
 
 
 def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlier: Finder | None) -> Finder:
@@ -143,12 +146,12 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
         shape_covariance(layouts, extent),
         extent,
         freedom,
-        **_pose_ranges(objects, poses, "auto", "auto"),
+        **_pose_ranges(objects, poses, settings.angles, "auto"),
         coarse=PartFilters(max(extent / COARSE_STEPS, 3), octaves=2, cells=3, width=1.1),
         fine=_fine(examples, parts, settings),
         firmness=FIRMNESS / (settings.agreement or 2),
         showing=float(np.median(objects.visible.sum(axis=1) / sizes)),
-        trust=TRUST,
+        weights=WEIGHTS,
     )
     side, owners = (
         int(np.median([max(photo.shape) for photo in objects.photos])),
@@ -160,11 +163,14 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
     elif earlier.mean.shape == finder.mean.shape and np.allclose(
         [*earlier.mean, earlier.extent], [*finder.mean, extent]
     ):
-        finder.coarse, finder.likeness = earlier.coarse, earlier.likeness
+        finder.coarse, finder.likeness, finder.detail = earlier.coarse, earlier.likeness, earlier.detail
     else:
         raise ValueError("search_of must be a detector that was fitted on the same labels, at the same sizes")
     ranges = _pose_ranges(objects, poses, settings.angles, settings.scales)
     finder = replace(finder, **ranges, overlap=_overlap(finder, objects, poses))
+    finder.patience = int(
+        np.clip(len(finder.poses(objects.photos[0])) // 2, PATIENCE, 6)
+    )  # more poses, more decoys
     spare = evenly([owner for owner in owners if owner not in mined[::2]], 16)
-    empty = strangers(TO_CALIBRATE, side, grey) + in_threads(examples.emptied, spare)
-    return replace(finder, threshold=_threshold(finder, empty))
+    empty = strangers(TO_CALIBRATE, side, grey), in_threads(examples.emptied, spare)
+    return replace(finder, threshold=_threshold(finder, *empty))

@@ -31,7 +31,7 @@ class ScoringClassifier(ClassifierMixin, BaseEstimator):
     def _start(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         self._validate_params()
         features, y = validate_data(self, X, y, dtype=float)
-        if y.dtype.kind != "i":  # codes are sound, and a protocol makes thousands of small fits
+        if np.asarray(y).dtype.kind != "i":  # codes are sound, and a protocol makes thousands of small fits
             check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:

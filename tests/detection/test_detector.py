@@ -116,8 +116,18 @@ def test_a_saved_detector_detects_the_same(detector, new, tmp_path):
     )
 
 
-def test_the_first_format_still_opens(new):
-    np.testing.assert_allclose(places(PartDetector.load(SAMPLE).detect(new[0])), new[1], atol=2)
+@pytest.mark.parametrize(("version", "score"), [(1, 1.182), (2, 1.494)])
+def test_every_format_still_opens_and_scores_as_it_did(new, version, score):
+    found = PartDetector.load(SAMPLE.with_stem(f"version{version}")).detect(new[0])
+    np.testing.assert_allclose(places(found), new[1], atol=2)
+    assert found.score.max() == pytest.approx(score, abs=0.005)
+
+
+def test_a_kept_search_gives_the_same_detector_and_needs_the_same_labels(toy_labels, detector, new):
+    again = PartDetector(working_size=400).fit(toy_labels, search_of=detector)
+    pd.testing.assert_frame_equal(again.detect(new[0]), detector.detect(new[0]))
+    with pytest.raises(ValueError, match="same labels"):
+        PartDetector().fit(toy_labels[toy_labels.part != "ring"], search_of=detector)
 
 
 def test_a_damaged_or_newer_file_is_refused(tmp_path):
