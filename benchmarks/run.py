@@ -116,11 +116,11 @@ def chapters() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         labels = f"dataset {scaling.many_photos(Path(scratch), 1420)}"
         larger = {
-            2: "matching_corners 200",
+            2: "matching_corners 400",
             3: "edge_dataset bsds500 -p edge_images 15",
-            4: "region_images 120",
+            4: "region_dataset camvid -p region_images 120",
         }
-        sizes = {2: "200 corners a photo", 3: "15 photos of BSDS500", 4: "120 photos"}
+        sizes = {2: "400 corners a photo", 3: "15 photos of BSDS500", 4: "120 frames of CamVid"}
         for number in range(2, 12):
             views = " -p views 200" * (number in (6, 7, 8, 9))
             timing = measure(f"run {number} -p {larger.get(number, labels)}{views}", f"{scratch}/{number}")

@@ -11,7 +11,7 @@ from joblib import Memory
 
 from ..checks import check_each, one_of
 from ..io.labels import read_annotations
-from ..parts.patches import Parts, cut_parts, normalise_contrast
+from ..parts.patches import FEWEST_VIEWS, Parts, cut_parts, normalise_contrast
 from . import own_formats
 from .cache import fetch, manifest, objects
 from .mug import render_mug
@@ -57,6 +57,7 @@ def load_parts(
     clutter: int = 600,
     clutter_gap: float = 1.0,
     normalise: bool = False,
+    fewest_views: int = FEWEST_VIEWS,
 ) -> Parts:
     """Cut a patch at every label, and a pool of clutter from the same photos.
 
@@ -76,10 +77,12 @@ def load_parts(
         Its least distance from any known part in patch widths.
     normalise
         Whether to give each patch zero mean and unit deviation, for the paper's bases.
+    fewest_views
+        A part with fewer is refused. A trial needs three, and training alone two.
     """
     # The chapters of one command share a folder, so that its photos are decoded once.
     cut = Memory(os.environ.get("DISCFILT_SHARED"), verbose=0).cache(cut_parts)
-    parts = cut(load_annotations(source), patch_size, working_size, seed, clutter, clutter_gap)
+    parts = cut(load_annotations(source), patch_size, working_size, seed, clutter, clutter_gap, fewest_views)
     return replace(parts, patches=normalise_contrast(parts.patches)) if normalise else parts
 
 

@@ -156,13 +156,14 @@ def cut_parts(
     seed: int = 0,
     clutter: int = 600,
     clutter_gap: float = 1.0,
+    fewest_views: int = FEWEST_VIEWS,
 ) -> Parts:
     """Cut the patches of a table from `read_annotations`, holding one photo a core at a time."""
     check("load_parts", at_least(1), working_size=working_size)
     check("load_parts", at_least(FEWEST_CLUTTER), clutter=clutter)
     check("load_parts", NOT_NEGATIVE, clutter_gap=clutter_gap)
     check_patch_size(patch_size)
-    refuse_scarce(annotations, FEWEST_VIEWS)
+    refuse_scarce(annotations, fewest_views)
     # A point that two objects share would put one patch on both sides of a split.
     views = annotations.loc[annotations.visible, COLUMNS].drop_duplicates()
     labelled = annotations[annotations.image.isin(set(views.image))]

@@ -19,6 +19,7 @@ from discfilt_lib import (
     pessimistic_auc,
 )
 from discfilt_lib.filters.kernels import gaussian_kernel_2d
+from discfilt_lib.parts.bases import principal_components
 
 SHAPES = {EigenBasis: (10, 10), GaborBasis: (25, 4), InvariantBasis: (10, 9), HistogramBasis: (9, 72)}
 Y, X = np.mgrid[-16:17, -16:17]
@@ -145,3 +146,11 @@ def test_zero_mean_gabor_kernels_ignore_brightness_and_keep_their_stripes():
     plain, lifted = GaborBasis(zero_mean=True).fit_transform([grating, grating + 0.5])
     np.testing.assert_allclose(lifted, plain, atol=1e-12)
     assert plain[-1, 0] == pytest.approx(0.05, rel=0.05)
+
+
+@pytest.mark.parametrize(("count", "rank"), [(30, 30), (150, 150), (150, 4), (150, 0), (400, 200)])
+def test_principal_components_equal_the_svd_at_any_size_and_rank(count, rank):
+    random = np.random.default_rng(count + rank)
+    rows = random.normal(size=(count, rank)) @ random.normal(size=(rank, 225))
+    expected = np.linalg.svd(rows)[2][:10] * (np.arange(10) < rank)[:, None]
+    np.testing.assert_allclose(np.abs(principal_components(rows, 10)), np.abs(expected), atol=1e-8)

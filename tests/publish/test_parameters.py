@@ -33,34 +33,55 @@ OWN = {
         "invariant_scaling": "raw",
     },
 }  # fmt: skip
+MUG = ("mug_light", "mug_noise", "mug_pose")
 SMALL = {"dataset": "duck", "patch_size": 15, "working_size": 320, "trials": 2, "views": 8}
 SMALL |= {"eigen_widths": 3, "gabor_frequencies": 2, "gabor_widths": 2, "invariant_widths": 3}
 load_parts = cache(discfilt_lib.load_parts)
 
 
 @cache
-def areas(chapter, **values):
-    """Run a chapter's own cells, but not its figures or exercises, as far as its experiment."""
-    names = {}
+def outcome(chapter, result="result.table.auc", also="setup", **values):
+    """Run a chapter's own cells, but not its figures or exercises, until an expression has a value."""
+    names, needed = {}, result.partition(".")[0]
     with pytest.MonkeyPatch.context() as patch, joblib.parallel_config("sequential"), plt.rc_context():
-        patch.setattr(discfilt_lib, "load_parts", load_parts)
+        if chapter in OWN:
+            patch.setattr(discfilt_lib, "load_parts", load_parts)
         for cell in with_values(CHAPTERS[chapter], SMALL | values).cells:
-            if cell.cell_type == "code" and set(cell.metadata.get("tags", [])) <= {"parameters", "setup"}:
+            if cell.cell_type == "code" and set(cell.metadata.get("tags", [])) <= {
+                "parameters",
+                "setup",
+                also,
+            }:
                 exec(cell.source, names)
-            if "result" in names:
-                return tuple(names["result"].table.auc)
+            if needed in names:
+                return tuple(eval(result, names))
+    raise AssertionError(f"{chapter} never makes {needed}")
 
 
 @pytest.mark.parametrize("chapter", OWN)
 def test_each_parameter_changes_a_result(chapter):
     changes = SHARED | OWN[chapter]
-    assert set(parameters_of(CHAPTERS[chapter])) - set(changes) <= {
-        "basis",
-        "mug_light",
-        "mug_noise",
-        "mug_pose",
-    }
-    assert [name for name in changes if areas(chapter, **{name: changes[name]}) == areas(chapter)] == []
+    assert set(parameters_of(CHAPTERS[chapter])) - set(changes) <= {"basis", *MUG}
+    assert [name for name in changes if outcome(chapter, **{name: changes[name]}) == outcome(chapter)] == []
+
+
+def test_each_setting_of_the_mug_changes_its_own_curve():
+    usual, mild = (
+        outcome("09_differential_invariants", "curves.values()", **values)
+        for values in ({}, dict.fromkeys(MUG, 3.0))
+    )
+    assert [curve.index[-1] for curve in mild] == [3, 3, 3]
+    assert not any(first.iloc[-1].equals(second.iloc[-1]) for first, second in zip(usual, mild))
+
+
+def test_the_number_of_training_photos_changes_the_detector():
+    few, more = (
+        outcome(
+            "10_detection", "detector.finder_.layouts", "remove-input", dataset="can", training_photos=count
+        )
+        for count in (8, 12)
+    )
+    assert (len(few), len(more)) == (8, 12)
 
 
 def test_a_readers_own_basis_meets_the_contrasts(toy_parts, tmp_path, monkeypatch):
