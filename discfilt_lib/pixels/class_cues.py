@@ -13,6 +13,7 @@ from .channels import coarsen, gradient_size, lab_planes, oriented_energies, sof
 STEP = 2
 SCALES = (0.7, 1.5, 3)  # of the texture filters, in pixels
 WINDOWS = (3, 10)  # over which their responses are averaged
+LAB = ("lightness", "green-red", "blue-yellow")
 FAMILIES = ("colour", "texture", "invariant", "position")
 PLAIN_CUES = {
     "colour": ("lightness 2", "green-red 2", "blue-yellow 2"),
@@ -26,8 +27,8 @@ def _blur(planes: np.ndarray, sigma: float) -> np.ndarray:
 
 
 def _colour(lab: np.ndarray) -> Cues:
-    names, coarse = ("lightness", "green-red", "blue-yellow"), coarsen(lab, STEP)
-    return {f"{name} {w}": plane for w in (2, 8) for name, plane in zip(names, _blur(coarse, w))}
+    coarse = coarsen(lab, STEP)
+    return {f"{name} {w}": plane for w in (2, 8) for name, plane in zip(LAB, _blur(coarse, w))}
 
 
 def _texture(lab: np.ndarray, energies: Cues) -> Cues:
@@ -39,6 +40,10 @@ def _texture(lab: np.ndarray, energies: Cues) -> Cues:
     for sigma in (1, 3):
         change = coarsen(gradient_size(lab[1:], sigma), STEP)
         cues |= {f"colour energy {sigma} over {w}": np.log(_blur(change, w) + 0.0005) for w in WINDOWS}
+    colours = _blur(coarsen(lab, STEP), 2)
+    for w in (8, 20):
+        variances = np.abs(_blur(colours**2, w) - _blur(colours, w) ** 2)
+        cues |= {f"spread of {name} over {w}": plane for name, plane in zip(LAB, np.log(variances + 1e-5))}
     return cues
 
 
