@@ -104,7 +104,13 @@ def plot_claims(judged: pd.DataFrame) -> None:
             ax.hlines(places[chosen], rows.low, rows.high, color=colour)
             ax.plot(rows.delta, places[chosen], marker, color=colour, ms=6.5, label=outcome)
     ax.axvline(0, color="0.4", lw=0.7, linestyle="-")
-    ax.set_yticks(places, [f"{row.claim}: {row.test}".replace(" − ", "\n− ") for row in judged.itertuples()])
+    ax.set_yticks(
+        places,
+        [
+            f"{row.claim}: {row.test}".replace(" − ", "\n− ").replace("discriminant", "mixture")
+            for row in judged.itertuples()
+        ],
+    )
     ax.set(
         xlim=(left, right), ylim=(len(judged) - 0.4, -0.6), xlabel="Difference in AUC, with its 95% interval"
     )
