@@ -11,6 +11,7 @@ import pytest
 
 from discfilt_lib.publish.chapters import read_chapters
 from discfilt_lib.publish.outputs import all_results
+from discfilt_lib.report import benchmark_results
 from discfilt_lib.sources import source_root
 
 ROOT = source_root()
@@ -133,6 +134,7 @@ def test_the_readmes_headlines_are_the_stored_results():
         ),
         *(f"{study['detection'][name]:.0%}" for name in ("found", "dinov2", "recall", "precision")),
         f"{results['detection']['found']:.0%}",
+        f"{benchmark_results('detection')['ours']['can, later']['found']:.0%} from 80",
         *(f"{benchmarks[name]:.3f}" for name in ("bsds_ods", "camvid_accuracy", "camvid_forest_accuracy")),
     ]
     assert [text for text in headlines if text not in " ".join(readme.split())] == []

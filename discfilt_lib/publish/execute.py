@@ -26,7 +26,7 @@ MOST_AT_ONCE = 4
 _KERNEL_OPTIONS = (
     "--IPKernelApp.capture_fd_output=False",  # so that a chapter's progress reaches the terminal
     "--HistoryManager.enabled=False",
-    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(20_000)",  # imports and figures make many objects
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(20_000)",  # collecting less often is faster
     "--ext=discfilt_lib.publish.tracing",
 )
 # These start first, so that no core is left idle at the end.
