@@ -78,6 +78,10 @@ class Examples:
 
         return [_batch(view, numbers) for numbers in np.array_split(range(count), count // 40)]
 
+    def around_visible(self, level: PartFilters) -> list[Batch]:
+        """`around_parts` for a fine level, which learns only from parts that show."""
+        return self.around_parts(level, self.objects.visible, 160, FINE_JITTER, 0.15 * self.extent + 8)
+
     def background(self, level: PartFilters, others: list[Photo]) -> Batch:
         """Random points of the photos, objects in wrong poses, and the photos of strangers."""
 
@@ -152,17 +156,13 @@ class Examples:
 
     def close_ups(self, level: PartFilters, alarms: list[Alarm], random: np.random.Generator) -> Batch:
         """Views of parts, of what lies around them and of false alarms' parts, with the part in each."""
-        batches = self.around_parts(level, self.objects.visible, 160, FINE_JITTER, 0.15 * self.extent + 8)
+        views, nearness = map(np.vstack, zip(*self.around_visible(level)))
+        on = random.permutation(np.flatnonzero(nearness.max(axis=1) > 0.7))[:4000]
+        off = random.permutation(np.flatnonzero(nearness.max(axis=1) < 0.02))[:3000]
+        batches = [(views[rows], nearness[rows]) for rows in (on, off)]
+        if worst := sorted(alarms, key=lambda alarm: -alarm[1].outline)[:100]:
+            batches.append(self.around_alarms(level, worst))
         views, nearness = map(np.vstack, zip(*batches))
-        on, off = (
-            random.permutation(np.flatnonzero(rows))
-            for rows in (nearness.max(1) > 0.7, nearness.max(1) < 0.02)
-        )
-        rows, worst = np.r_[on[:4000], off[:3000]], sorted(alarms, key=lambda alarm: -alarm[1].outline)[:100]
-        views, nearness = map(
-            np.vstack,
-            zip((views[rows], nearness[rows]), *[self.around_alarms(level, worst)] if worst else []),
-        )
         return views, nearness > 0.7
 
     def emptied(self, owner: int) -> Photo:

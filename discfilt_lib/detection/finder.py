@@ -156,6 +156,7 @@ class Finder:
     @property
     def close_up(self) -> PartFilters:
         """Gives the cues of a part without its context, which a new side or an occluder changes."""
+        # Saved detectors depend on these numbers, so they do not follow the recipe for the fine filters.
         return PartFilters(max(self.extent / 100, 2), octaves=1, cells=5, width=1.5)
 
     def _detail(self, photo: Photo, pose: Pose, own: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..threads import in_threads
-from .examples import COARSE_JITTER, FINE_JITTER, Alarm, Examples
+from .examples import COARSE_JITTER, Alarm, Examples
 from .finder import PATIENCE, TURN, Finder
 from .layouts import shape_covariance
 from .objects import Objects, choose_frame, evenly, extent_of
@@ -95,9 +95,7 @@ def _fine(examples: Examples, parts: np.ndarray, settings: Any) -> PartFilters |
         own = PatchClassifier(settings.stride, settings.patch_size, settings.model, parts)
         return own.fit(*examples.patches(own, settings.clutter))
     fine = PartFilters(max(examples.extent / FINE_STEPS, 2), octaves=3, cells=5, width=1.5)
-    return fine.fit(
-        examples.around_parts(fine, examples.objects.visible, 160, FINE_JITTER, 0.15 * examples.extent + 8)
-    )
+    return fine.fit(examples.around_visible(fine))
 
 
 def _teach_search(
@@ -153,10 +151,8 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
         showing=float(np.median(objects.visible.sum(axis=1) / sizes)),
         weights=WEIGHTS,
     )
-    side, owners = (
-        int(np.median([max(photo.shape) for photo in objects.photos])),
-        list(range(len(objects.photos))),
-    )
+    side = int(np.median([max(photo.shape) for photo in objects.photos]))
+    owners = list(range(len(objects.photos)))
     mined = evenly(owners, settings.mined_photos)
     if earlier is None:
         _teach_search(finder, examples, mined, side, random)
@@ -168,9 +164,8 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
         raise ValueError("search_of must be a detector that was fitted on the same labels, at the same sizes")
     ranges = _pose_ranges(objects, poses, settings.angles, settings.scales)
     finder = replace(finder, **ranges, overlap=_overlap(finder, objects, poses))
-    finder.patience = int(
-        np.clip(len(finder.poses(objects.photos[0])) // 2, PATIENCE, 6)
-    )  # more poses, more decoys
+    # More poses bring more decoys.
+    finder.patience = int(np.clip(len(finder.poses(objects.photos[0])) // 2, PATIENCE, 6))
     spare = evenly([owner for owner in owners if owner not in mined[::2]], 16)
     empty = strangers(TO_CALIBRATE, side, grey), in_threads(examples.emptied, spare)
     return replace(finder, threshold=_threshold(finder, *empty))

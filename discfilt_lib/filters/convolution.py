@@ -95,10 +95,8 @@ def convolve_separable(
 def correlate_windows(image: np.ndarray, kernels: np.ndarray, stride: int) -> np.ndarray:
     """(windows, ...): the dot products of (..., h, w) kernels with every ``stride``-th window, row by row."""
     flat = kernels.reshape(-1, *kernels.shape[-2:])
-    each, (row, column) = (
-        np.arange(len(flat)),
-        np.divmod(np.abs(flat).reshape(len(flat), -1).argmax(1), flat.shape[2]),
-    )
+    each = np.arange(len(flat))
+    row, column = np.unravel_index(np.abs(flat).reshape(len(flat), -1).argmax(axis=1), flat.shape[1:])
     pivots = flat[each, row, column, None]
     down, across = flat[each, :, column], flat[each, row] / np.where(pivots, pivots, 1)
     if np.abs(down[..., None] * across[:, None] - flat).max() <= 1e-14 * np.abs(pivots).max():  # separable

@@ -25,9 +25,8 @@ def _smallest(table: np.ndarray, count: int) -> np.ndarray:
 
 def _by_tree(points: np.ndarray, examples: np.ndarray, count: int, groups: Any) -> np.ndarray:
     """(count, points) squared distances, as `nearest`. Any ``groups`` are the points' and the examples'."""
-    axes = np.linalg.eigh(examples.T @ examples)[
-        1
-    ]  # a tree cuts along the axes, and responses are correlated
+    # A tree cuts along the axes, and responses are correlated.
+    axes = np.linalg.eigh(examples.T @ examples).eigenvectors
     tree, points = KDTree(examples @ axes, 24, balanced_tree=False), points @ axes
     distances = tree.query(points, range(1, count + 1))[0]
     if groups is not None:

@@ -26,12 +26,11 @@ def _blur(planes: np.ndarray, sigma: float) -> np.ndarray:
     return smooth(planes, sigma / STEP)
 
 
-def _colour(lab: np.ndarray) -> Cues:
-    coarse = coarsen(lab, STEP)
+def _colour(coarse: np.ndarray) -> Cues:
     return {f"{name} {w}": plane for w in (2, 8) for name, plane in zip(LAB, _blur(coarse, w))}
 
 
-def _texture(lab: np.ndarray, energies: Cues) -> Cues:
+def _texture(lab: np.ndarray, coarse: np.ndarray, energies: Cues) -> Cues:
     cues = {}
     for name, energy in energies.items():
         total = energy.sum(axis=0) + 0.002
@@ -40,7 +39,7 @@ def _texture(lab: np.ndarray, energies: Cues) -> Cues:
     for sigma in (1, 3):
         change = coarsen(gradient_size(lab[1:], sigma), STEP)
         cues |= {f"colour energy {sigma} over {w}": np.log(_blur(change, w) + 0.0005) for w in WINDOWS}
-    colours = _blur(coarsen(lab, STEP), 2)
+    colours = _blur(coarse, 2)
     for w in (8, 20):
         variances = np.abs(_blur(colours**2, w) - _blur(colours, w) ** 2)
         cues |= {f"spread of {name} over {w}": plane for name, plane in zip(LAB, np.log(variances + 1e-5))}
@@ -77,14 +76,15 @@ def region_cues(image: ArrayLike, families: Sequence[str] = FAMILIES) -> Cues:
     """The cues of some of `FAMILIES`, by name, each of shape (H / `STEP`, W / `STEP`) rounded up."""
     check_each("region_cues", one_of(*FAMILIES), families=families)
     lab = lab_planes(image)
+    coarse = coarsen(lab, STEP)
     energies: Cues = {}
     if {"texture", "invariant"} & set(families):
         for sigma in SCALES:
             energy = coarsen(oriented_energies(lab[0], sigma), STEP)
             energies |= {f"{sigma} over {w}": _blur(energy, w) for w in WINDOWS}
     makers: dict[str, Callable[[], Cues]] = {
-        "colour": lambda: _colour(lab),
-        "texture": lambda: _texture(lab, energies),
+        "colour": lambda: _colour(coarse),
+        "texture": lambda: _texture(lab, coarse, energies),
         "invariant": lambda: _invariant(image, lab, energies),
         "position": lambda: _position(lab),
     }

@@ -34,10 +34,8 @@ def slider(
         digests[index] = digest(figure)
         if index == start:
             picture = render(figure)
-            still, places = (
-                figure_bundle(figure, picture),
-                [ax.get_position(original=True) for ax in figure.axes],
-            )
+            still = figure_bundle(figure, picture)
+            places = [ax.get_position(original=True) for ax in figure.axes]
         else:  # laid out as the first was, which is quicker, and keeps the panels still
             figure.set_layout_engine("none")
             for ax, place in zip(figure.axes, places, strict=True):
