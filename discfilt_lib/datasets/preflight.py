@@ -41,7 +41,7 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]]) -> None:
         from ..parts.bases import import_basis
 
         import_basis(settings["basis"])
-    if "edge_dataset" in settings:
+    if settings.get("edge_dataset") not in (None, "motorcycle"):  # which comes with scikit-image
         datasets.load_edges(settings["edge_dataset"], settings["edge_images"])
     if settings.get("photos"):
         _check_photos(settings)
@@ -49,7 +49,9 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]]) -> None:
         fetch(settings["dataset"])
     elif "dataset" in settings:
         _check_labels(settings)
-    if "region_dataset" in settings:
+    if settings.get("region_dataset") in ("linemod", "camvid"):
+        fetch(settings["region_dataset"])
+    elif "region_dataset" in settings:
         datasets.load_regions(settings["region_dataset"], settings["region_images"])
     downloads = datasets.study_objects(settings["objects"]) if "objects" in settings else []
     for name in [*downloads, *BENCHMARK_DATA * ("benchmark_fraction" in settings)]:

@@ -20,7 +20,8 @@ def lab_planes(image: ArrayLike) -> np.ndarray:
     check_intensities(pixels)
     colour = pixels if pixels.ndim == 3 else np.dstack([pixels] * 3)
     lab = np.ascontiguousarray(np.moveaxis(rgb2lab(colour.clip(0, 1)), 2, 0)) / 100
-    lab[1:, np.ptp(colour, axis=2) == 0] = 0  # the standard's rounded constants tint greys slightly
+    red, green, blue = np.moveaxis(colour, 2, 0)
+    lab[1:, (red == green) & (green == blue)] = 0  # the standard's rounded constants tint greys slightly
     return lab
 
 
@@ -39,9 +40,9 @@ def gradient_size(planes: np.ndarray, sigma: float) -> np.ndarray:
 def oriented_energies(plane: np.ndarray, sigma: float) -> np.ndarray:
     """(4, H, W): the strength of steps and bars, met along 0, 45, 90 and 135 degrees."""
     _, x, y, xx, xy, yy = gaussian_jet(plane, sigma, order=2)
-    steps = np.stack([x, (x + y) / np.sqrt(2), y, (y - x) / np.sqrt(2)])
-    bars = np.stack([xx, (xx + yy) / 2 + xy, yy, (xx + yy) / 2 - xy])
-    return sigma * np.sqrt(steps**2 + (sigma * bars) ** 2)
+    steps, mean = [x, (x + y) / np.sqrt(2), y, (y - x) / np.sqrt(2)], (xx + yy) / 2
+    bars = [xx, mean + xy, yy, mean - xy]
+    return np.stack([sigma * np.sqrt(step**2 + (sigma * bar) ** 2) for step, bar in zip(steps, bars)])
 
 
 def soft_bins(plane: np.ndarray, low: float, high: float, bins: int) -> np.ndarray:
