@@ -104,10 +104,26 @@ def alarms(detector: PartDetector, photos: list[np.ndarray]) -> float:
     return float(np.mean([len(detector.detect(photo)) > 0 for photo in photos]))
 
 
+def covered(detector: PartDetector, reported: pd.DataFrame, others: list[np.ndarray]) -> float:
+    """How often a reported view stays so under a disc of another photo, 30 pixels across in 640."""
+    stays = []
+    for (image, view), other in zip(
+        reported.groupby("image").sample(random_state=0).groupby("image"), others
+    ):
+        pixels = read_pixels(image)
+        cover = cv2.resize(other if pixels.ndim == 3 else other[..., 1], pixels.shape[1::-1])
+        centre, radius = np.intp(view[["x", "y"]].iloc[0]), round(15 * max(1, max(pixels.shape) / 640))
+        disc = cv2.circle(np.zeros(pixels.shape[:2], np.uint8), centre, radius, 1, -1)
+        found = detector.detect(cv2.copyTo(cover, disc, pixels.copy())).assign(image=image)
+        stays.append(grade(found, view)[0].score.notna().item())
+    return float(np.mean(stays))
+
+
 def ours(name: str) -> dict[str, float]:
     training, tested = split(name)
     detector, most = PartDetector().fit(training), int(tested.groupby(["image", "part"]).size().max())
-    row = accuracy(*grade(detect_all(detector, tested.image, per_part=most + 1, min_score=-np.inf), tested))
+    views, reports = grade(detect_all(detector, tested.image, per_part=most + 1, min_score=-np.inf), tested)
+    row = accuracy(views, reports) | {"kept": (views.score[views.found] >= 0).mean()}
     strangers = [read_pixels(path) for path in list_photos(fetch("bsds500") / "BSDS500/data/images/test")]
     unrelated = strangers[:: 1 if name in (*STRESSED, "tubes") else 4]
     row |= {
@@ -119,6 +135,7 @@ def ours(name: str) -> dict[str, float]:
     row["painted_out"] = alarms(
         detector, [painted_out(read_pixels(i), own) for i, own in tested.groupby("image")]
     )
+    row["covered"] = covered(detector, views[views.score >= 0], strangers)
     if name in STRESSED:
         anyhow, random, same = (
             PartDetector(angles="any").fit(training),

@@ -5,21 +5,44 @@ Saved detectors hold weights for exactly these cues. To change them, add a new f
 
 import cv2
 import numpy as np
+from scipy.cluster.vq import kmeans
 from scipy.linalg import block_diag
 
 from ..filters.cells import angle_weights, curvature_weights
 from .photo import Photo
 from .poses import Grid, Pose
 
-CUES = 20
+CUES, PALETTE_SIZE = 20, 8  # the fixed cues, and the most that a palette adds
+NO_PALETTE = np.zeros((0, 4), np.float32)
 _VOTES = block_diag(angle_weights(8), curvature_weights(8)).T.astype(np.float32)
 _PAIRS = np.vstack([np.eye(16), np.eye(16)]).astype(np.float32) / 4
 _OPPONENTS = np.array([[0.3, 0.59, 0.11], [1.5, -1.5, 0], [0.75, 0.75, -1.5]], np.float32)
 _RIM = 2  # cells, which the filters spoil
 
 
-def cell_cues(photo: Photo, pose: Pose, grid: Grid, tint: np.ndarray | float = 1) -> np.ndarray:
-    """(rows, columns, `CUES`): at each point, 8 angles, 8 kinds of line, their strength, and 3 of colour.
+def learn_palette(cues: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """The commonest colours among (N, `CUES`) cells of an object: rows of three values and a reach.
+
+    A linear filter can ask for "bright" or "red", but only with these for "this cream, and no other".
+    """
+    colours, stray = kmeans(cues[:, -3:].astype(float), PALETTE_SIZE, iter=1, rng=random)
+    return np.column_stack([colours, np.full(len(colours), max(2 * stray, 0.02))]).astype(np.float32)
+
+
+def _nearness(colour: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    """A Gaussian of each cell's distance from each of a palette's colours."""
+    centres, powers = palette[:, :3].T, cv2.merge([colour, colour**2, np.ones_like(colour[..., 0])])
+    weights = (
+        np.vstack([2 * centres, -np.ones_like(centres), -np.sum(centres**2, axis=0)]) / palette[:, 3] ** 2
+    )
+    logs = powers.reshape(-1, 7) @ weights
+    return 0.7 * np.exp(logs.clip(-20, 0, out=logs), out=logs).reshape(*colour.shape[:2], len(palette))
+
+
+def cell_cues(
+    photo: Photo, pose: Pose, grid: Grid, tint: np.ndarray | float = 1, palette: np.ndarray = NO_PALETTE
+) -> np.ndarray:
+    """(rows, columns, cues): 8 angles, 8 kinds of line, their strength, 3 of colour, then the palette's.
 
     The photo is resampled at two pixels to a step of the grid, after multiplying its colours by ``tint``.
     """
@@ -44,5 +67,6 @@ def cell_cues(photo: Photo, pose: Pose, grid: Grid, tint: np.ndarray | float = 1
     cells = cv2.GaussianBlur(cells, (5, 5), 1.05)
     strength = cv2.GaussianBlur(cells @ (np.arange(16) < 8).astype(np.float32), (9, 9), 2)[..., None] + 0.02
     colour = cv2.transform(cv2.resize(roots, (columns, rows), interpolation=cv2.INTER_AREA), _OPPONENTS)
-    cues = [np.sqrt(cells / strength + 0.01), np.sqrt(strength), cv2.GaussianBlur(colour, (3, 3), 0.5)]
+    colour = cv2.GaussianBlur(colour, (3, 3), 0.5)
+    cues = [np.sqrt(cells / strength + 0.01), np.sqrt(strength), colour, _nearness(colour, palette)]
     return np.concatenate([cue[_RIM:-_RIM, _RIM:-_RIM] for cue in cues], axis=2)

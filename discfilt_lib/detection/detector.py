@@ -99,7 +99,7 @@ class PartDetector(BaseEstimator):
         """Train on a label file, or on a table from `read_labels` or `load_annotations`.
 
         A column ``object`` tells apart the objects in one photo. To try other ``angles``, ``scales`` or
-        a ``model`` sooner, give as ``search_of`` a detector fitted on these labels, whose search is kept.
+        a ``model`` sooner, give as ``search_of`` a detector fitted on these labels, whose learning is kept.
         """
         self._validate_params()
         check_patch_size(self.patch_size)

@@ -8,10 +8,11 @@ import numpy as np
 
 from ..io.marks import CLUTTER
 from ..threads import in_threads
+from .cues import NO_PALETTE, learn_palette
 from .finder import GROWTH, TURN, Candidate, Finder
 from .objects import Objects
 from .part_maps import PartFilters, PatchClassifier
-from .photo import Photo
+from .photo import Covered, Photo
 from .poses import Grid, Pose
 from .presence import painted_out
 
@@ -164,6 +165,47 @@ class Examples:
             batches.append(self.around_alarms(level, worst))
         views, nearness = map(np.vstack, zip(*batches))
         return views, nearness > 0.7
+
+    def palette(self) -> np.ndarray:
+        """The colours around the parts that show."""
+        step = max(self.extent / 36, 2)
+
+        def view(number: int) -> np.ndarray:
+            index, photo, pose, tint, random = self._jittered(number, 120, *FINE_JITTER)
+            own = pose.undo(self.objects.points[index][self.objects.visible[index]])
+            at = random.choice(own, 50) + 0.04 * self.extent * _scatter(random, 50)
+            return PartFilters(step, 1, 1, 1).examples(
+                photo, pose, Grid.around(at, 0, step), at, own[None], tint
+            )[0]
+
+        if self.grey:  # where a palette of tones measured no gain
+            return NO_PALETTE
+        return learn_palette(np.vstack(in_threads(view, range(120))), np.random.default_rng(self.seed))
+
+    def covered_or_not(self, level: PartFilters, others: list[Photo]) -> list[np.ndarray]:
+        """Views of parts that show, that are hidden, or that we cover; whether each shows; and its part."""
+
+        def view(number: int) -> tuple[np.ndarray, ...]:
+            index, photo, pose, tint, random = self._jittered(number, 160, *FINE_JITTER)
+            own, visible = pose.undo(self.objects.points[index]), self.objects.visible[index]
+            shown, hidden = np.flatnonzero(visible), np.flatnonzero(np.isfinite(own) & ~visible)
+            plain = np.r_[random.choice(shown, 24), random.choice(hidden, 6 * bool(len(hidden)))]
+            spoilt, radius = random.permutation(shown)[:4], level.step * random.uniform(4, 9)
+            cover = others[number // 3 % len(others)] if number % 3 else photo
+            spot = cover.corners[1] * random.uniform(0.1, 0.9) + cover.corners[2] * random.uniform(0.1, 0.9)
+            zoom = 0.03 if number % 3 == 2 else 1  # so close that it is plain
+            centres = own[spoilt] + 0.3 * radius * _scatter(random, len(spoilt))
+            covered = Covered(photo, centres, radius, cover, Pose(spot, zoom * pose.factor * np.exp(2j)))
+            views = []
+            for scene, parts in ((photo, plain), (covered, spoilt.repeat(4))):
+                at = own[parts] + 1.5 * level.step * _scatter(random, len(parts))
+                views.append(
+                    level.examples(scene, pose, Grid.around(at, 0, level.step), at, own[None], tint)[0]
+                )
+            parts = np.r_[plain, spoilt.repeat(4)][:, None]
+            return np.vstack(views), np.arange(len(parts))[:, None] < 24, parts == np.arange(len(own))
+
+        return [np.vstack(column) for column in zip(*in_threads(view, range(160)))]
 
     def emptied(self, owner: int) -> Photo:
         """A training photo with its objects painted out."""

@@ -17,25 +17,25 @@ from .presence import Likeness
 TURN, GROWTH = np.pi / 8, np.log(1.25)  # the most between neighbouring poses of the search
 FEWEST_CANDIDATES, MOST_CANDIDATES = 24, 600
 PATIENCE = 2  # absent candidates in a row, after which no more objects are sought
-SEEN = 0.45  # the least evidence of a part that shows, as a share of its object's
+SEEN = 0.45  # the least evidence of a part that shows, as a share of its object's, at a visibility of 1/2
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A possible object: where it puts its ``kind``'s parts in the photo, and the evidence for each."""
+    """A possible object: where it puts its ``kind``'s parts in the photo, and which of them show."""
 
     pose: Pose
     kind: int
     points: np.ndarray
     outline: float  # the coarse filters' mean evidence
     score: float = 0
-    evidence: np.ndarray = field(default_factory=lambda: np.zeros(0))
-    support: float = 0  # the mean evidence of as many of its best parts as usually show
+    sight: np.ndarray = field(default_factory=lambda: np.zeros(0))  # above 0 for each part that shows
 
-    @property
-    def sight(self) -> np.ndarray:
-        """Above 0 for each part that shows."""
-        return self.evidence - SEEN * np.clip(self.support, 0.5, 1)
+
+def close_up(extent: float, palette: np.ndarray) -> PartFilters:
+    """Gives the cues of a part without its context, which a new side or an occluder changes."""
+    # Saved detectors depend on these numbers.
+    return PartFilters(max(extent / 100, 2), octaves=1, cells=5, width=1.5, palette=palette)
 
 
 def _spaced(low: float, high: float, step: float) -> np.ndarray:
@@ -68,8 +68,8 @@ class Finder:
         The share of an object's parts that usually show.
     overlap, threshold
         How near two objects may come, and the score above which one is there.
-    detail
-        The judge of each part's close-up.
+    detail, visibility
+        The judges of each part's close-up: whether it is that part, and whether anything covers it.
     weights
         In a score: of the coarse and the fine evidence, and of the likeness of the whole and of the parts.
     patience
@@ -96,6 +96,7 @@ class Finder:
     detail: Likeness = field(default_factory=Likeness)
     weights: tuple[float, ...] = (1, 1, 1, 0)
     patience: int = PATIENCE
+    visibility: Likeness = field(default_factory=Likeness)
 
     def poses(self, photo: Photo) -> list[Pose]:
         """The poses to search in a photo, about its origin."""
@@ -151,19 +152,16 @@ class Finder:
     def whole_view(self, photo: Photo, pose: Pose, tint: np.ndarray | float = 1) -> np.ndarray:
         """The cues over the whole of an object, for `Likeness`."""
         grid = Grid.around(self.mean, 0.2 * self.extent, self.extent / 14)
-        return cell_cues(photo, pose, grid, tint)[::2, ::2].ravel()
+        return cell_cues(photo, pose, grid, tint, self.coarse.palette)[::2, ::2].ravel()
 
-    @property
-    def close_up(self) -> PartFilters:
-        """Gives the cues of a part without its context, which a new side or an occluder changes."""
-        # Saved detectors depend on these numbers, so they do not follow the recipe for the fine filters.
-        return PartFilters(max(self.extent / 100, 2), octaves=1, cells=5, width=1.5)
-
-    def _detail(self, photo: Photo, pose: Pose, own: np.ndarray, places: np.ndarray) -> np.ndarray:
-        grid = Grid.around(places, 0, self.close_up.step)
-        return np.diag(
-            self.detail(self.close_up.examples(photo, pose, grid, places, places[None])[0])[:, own]
-        )
+    def _close_ups(self, photo: Photo, pose: Pose, own: np.ndarray, places: np.ndarray) -> list[np.ndarray]:
+        """Each part's detail and visibility. An older saved detector lacks a judge, which then says 1/2."""
+        level = close_up(self.extent, self.coarse.palette)
+        views = level.examples(photo, pose, Grid.around(places, 0, level.step), places, places[None])[0]
+        return [
+            np.diag(judge(views)[:, own]) if judge.weights.size else np.full(len(places), 0.5)
+            for judge in (self.detail, self.visibility)
+        ]
 
     def _best(self, values: np.ndarray) -> float:
         """The mean over as many of the best parts as usually show."""
@@ -186,9 +184,10 @@ class Finder:
         else:
             refitted = fit_pose(self.mean[own], pose(places), "turn", pose.mirrored)
         support = self._best(evidence.clip(0, 1.2))
-        settled = replace(candidate, pose=refitted, points=pose(places), evidence=evidence, support=support)
-        detail = self._best(self._detail(photo, pose, own, places)) if self.weights[3] else 0
-        terms = candidate.outline, support, self._likeness(photo, [settled])[0], detail
+        detail, visibility = self._close_ups(photo, pose, own, places)
+        sight = 2 * visibility * evidence - SEEN * np.clip(support, 0.5, 1)
+        settled = replace(candidate, pose=refitted, points=pose(places), sight=sight)
+        terms = candidate.outline, support, self._likeness(photo, [settled])[0], self._best(detail)
         return replace(settled, score=float(np.average(terms, weights=self.weights)))
 
     def closeness(self, first: np.ndarray, second: np.ndarray, scale: float) -> float:

@@ -12,7 +12,7 @@ from sklearn.base import clone
 from ..filters.arrays import LUMA
 from ..io.marks import CLUTTER
 from ..parts.roc import class_scores
-from .cues import CUES, cell_cues
+from .cues import CUES, NO_PALETTE, cell_cues
 from .photo import Photo
 from .poses import Grid, Pose
 from .windows import score_windows
@@ -53,13 +53,18 @@ class PartFilters:
     cells: int
     width: float
     weights: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    palette: np.ndarray = field(default_factory=NO_PALETTE.copy)
+
+    @property
+    def octave_size(self) -> int:
+        """The features in each octave."""
+        return self.cells**2 * (CUES + len(self.palette))
 
     def _cues(self, photo: Photo, pose: Pose, grid: Grid, octave: int, tint: Any = 1) -> np.ndarray:
         reach, step = SPACING * (self.cells // 2), self.step * 2**octave
         rows, columns = ((side - 1) // 2**octave + 1 + bool(octave) + 2 * reach for side in grid.shape)
-        return cell_cues(
-            photo, pose, Grid(grid.origin - reach * step * (1 + 1j), step, (rows, columns)), tint
-        )
+        wider = Grid(grid.origin - reach * step * (1 + 1j), step, (rows, columns))
+        return cell_cues(photo, pose, wider, tint, self.palette)
 
     def examples(
         self, photo: Photo, pose: Pose, grid: Grid, at: np.ndarray, parts: np.ndarray, tint: Any = 1
@@ -70,7 +75,7 @@ class PartFilters:
         offsets, features = SPACING * np.arange(self.cells), []
         for octave in range(self.octaves):
             cues = self._cues(photo, pose, grid, octave, tint)
-            width, cues, mixed = cues.shape[1], cues.reshape(-1, CUES), np.float32(0)
+            width, cues, mixed = cues.shape[1], cues.reshape(-1, cues.shape[2]), np.float32(0)
             (top, down), (left, across) = np.divmod(row / 2**octave, 1), np.divmod(column / 2**octave, 1)
             cells = (top * width + left).astype(int)[:, None] + (offsets[:, None] * width + offsets).ravel()
             for dy, dx in np.ndindex((2, 2) if octave else (1, 1)):  # between cells, as `maps` interpolates
@@ -98,13 +103,13 @@ class PartFilters:
         """(parts, rows, columns): the evidence at each point of a grid, whose step must be ours."""
         total, span = self.weights[-1, :, None, None], SPACING * (self.cells - 1)
         for octave, kernel in enumerate(
-            self.weights[:-1].reshape(self.octaves, self.cells, self.cells * CUES, -1)
+            self.weights[:-1].reshape(self.octaves, self.cells, self.octave_size // self.cells, -1)
         ):
             windows = sliding_window_view(self._cues(photo, pose, grid, octave), span + 1, axis=1)[
                 ..., ::SPACING
             ]
             rows, columns = len(windows) - span, windows.shape[1]
-            strips = windows.swapaxes(2, 3).reshape(-1, self.cells * CUES)
+            strips = windows.swapaxes(2, 3).reshape(-1, kernel.shape[1])
             answer: Any = sum(
                 row.T @ strips[SPACING * k * columns :][: rows * columns].T for k, row in enumerate(kernel)
             )

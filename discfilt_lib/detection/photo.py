@@ -65,3 +65,16 @@ class Photo:
         return cv2.warpAffine(
             image, matrix - (0, 0, 0.5), grid.shape[::-1], None, flags, cv2.BORDER_REPLICATE
         )
+
+
+class Covered(Photo):
+    """A photo behind some discs of the frame, which show another photo in a pose of its own."""
+
+    def __init__(self, photo: Photo, centres: np.ndarray, radius: float, cover: Photo, pose: Pose) -> None:
+        self.photo, self.centres, self.radius, self.cover, self.pose = photo, centres, radius, cover, pose
+
+    def view(self, pose: Pose, grid: Grid) -> np.ndarray:
+        hidden = np.zeros(grid.shape, np.uint8)
+        for centre in np.round((self.centres - grid.origin) / grid.step):
+            cv2.circle(hidden, (int(centre.real), int(centre.imag)), round(self.radius / grid.step), (1,), -1)
+        return cv2.copyTo(self.cover.view(self.pose, grid), hidden, self.photo.view(pose, grid))

@@ -23,9 +23,14 @@ def _bundled(name: str) -> np.ndarray:
     return image[0] if isinstance(image, tuple) else image
 
 
-def strangers(names: tuple[str, ...], side: int, grey: bool) -> list[Photo]:
-    """Bundled photos, which hold nobody's object, each resized to a longer ``side``."""
-    images = (_bundled(name) for name in names)
+def strangers(names: tuple[str, ...], side: int, grey: bool, disguised: bool = False) -> list[Photo]:
+    """Bundled photos, which hold nobody's object, each resized to a longer ``side``.
+
+    So few photos lack many colours. ``disguised``, they are mirrored, and their channels trade places.
+    """
+    images = [_bundled(name) for name in names]
+    if disguised:
+        images = [np.fliplr(np.roll(image, 1, 2) if image.ndim == 3 else image) for image in images]
     zoomed = (cv2.resize(image, None, None, *[max(1, side / max(image.shape))] * 2) for image in images)
     return [Photo(image, side, grey) for image in zoomed]
 
@@ -66,14 +71,32 @@ class Likeness:
         return np.exp(-self.sharpness * squared.astype(float))
 
     @classmethod
-    def learned(cls, views: np.ndarray, kinds: np.ndarray, centres: int, random: np.random.Generator) -> Self:
-        """From (N, features) views, and (N, kinds) booleans for the kind of thing in each, if any."""
+    def learned(
+        cls,
+        views: np.ndarray,
+        kinds: np.ndarray,
+        centres: int,
+        random: np.random.Generator,
+        about: np.ndarray | None = None,
+    ) -> Self:
+        """From (N, features) views, and (N, kinds) booleans for the kind of thing in each, if any.
+
+        One question may be asked of several parts, with (N, parts) booleans for the one that each view is
+        ``about``. A part's answer then learns from all the views, but most from its own.
+        """
         sides = [np.flatnonzero(kinds.any(axis=1) == is_object) for is_object in (True, False)]
         chosen = views[np.concatenate([random.permutation(rows)[: centres // 2] for rows in sides])]
         self = cls(chosen.astype(np.float16), 0.5 / max(float(chosen.var(axis=0).sum()), 1e-6))
         kernels = self._kernels(views)  # with no offset, so that the unknown scores 0
         penalty = RIDGE * kernels.var(axis=0).mean() * len(views) + 1e-6
-        self.weights = np.linalg.solve(kernels.T @ kernels + penalty * np.eye(len(chosen)), kernels.T @ kinds)
+        products, pull = kernels.T @ kernels + penalty * np.eye(len(chosen)), kernels.T @ kinds
+        if about is None:
+            self.weights = np.linalg.solve(products, pull)
+        else:
+            more, columns = max(1, about.shape[1] / 2), []
+            for own, answers in ((kernels[rows], kinds[rows]) for rows in about.T):
+                columns.append(np.linalg.solve(products + more * own.T @ own, pull + more * own.T @ answers))
+            self.weights = np.hstack(columns)
         return self
 
     def __call__(self, views: np.ndarray) -> np.ndarray:

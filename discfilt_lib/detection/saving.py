@@ -2,7 +2,8 @@
 
 The file holds every learned number and the shape of its filters, so the recipe for training may change
 freely. A change to how those numbers are used needs a new version, and the older must still be read:
-version 1 has no ``detail``, ``weights`` or ``patience``, and takes the `Finder`'s defaults.
+what it lacks takes the `Finder`'s defaults. Version 2 has no ``palette`` or ``visibility``, and version 1 has
+no ``detail``, ``weights`` or ``patience`` either.
 """
 
 import json
@@ -16,14 +17,15 @@ from typing import Any
 
 import numpy as np
 
-from .cues import CUES
 from .finder import Finder
 from .part_maps import PartFilters
 from .presence import Likeness
 
-FORMAT, VERSION = "discfilt detector", 2
+FORMAT, VERSION = "discfilt detector", 3
 MAX_BYTES = 500_000_000
-_PIECES = {"coarse": PartFilters, "fine": PartFilters, "likeness": Likeness, "detail": Likeness}
+_PIECES = dict.fromkeys(("coarse", "fine"), PartFilters) | dict.fromkeys(
+    ("likeness", "detail", "visibility"), Likeness
+)
 
 
 def save_finder(path: Path, finder: Finder, about: dict[str, Any]) -> None:
@@ -53,7 +55,7 @@ def _assemble(values: dict[str, Any], parts: int) -> Finder:
         own = [key for key in values if key.startswith(f"{piece}.")]
         values[piece] = kind(**{key.partition(".")[2]: values.pop(key) for key in own})
     for level in (values["coarse"], values["fine"]):
-        if level.weights.shape != (level.octaves * level.cells**2 * CUES + 1, parts):
+        if level.weights.shape != (level.octaves * level.octave_size + 1, parts):
             raise ValueError("its filters do not match its parts")
     return Finder(**values)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..threads import in_threads
 from .examples import COARSE_JITTER, Alarm, Examples
-from .finder import PATIENCE, TURN, Finder
+from .finder import PATIENCE, TURN, Finder, close_up
 from .layouts import shape_covariance
 from .objects import Objects, choose_frame, evenly, extent_of
 from .part_maps import PartFilters, PatchClassifier
@@ -16,12 +16,12 @@ from .photo import Photo
 from .poses import Pose, mean_shape
 from .presence import TO_CALIBRATE, TO_LEARN, Likeness, strangers
 
-COARSE_STEPS, FINE_STEPS = 18, 100  # of each grid, across an object
+COARSE_STEPS = 18  # across an object
 WEIGHTS = (1, 2, 1, 4)  # the more local a kind of evidence, the less it suffers when much is hidden
 MOST_LAYOUTS, MOST_ALARMS = 32, 500
 FIRMNESS = 28  # divided by the agreement
 UNLABELLED, SURE = 0.8, 0.6  # the outline, and the score, above which we see an object that nobody labelled
-LEAST_THRESHOLD, MARGIN = 0.35, 0.04
+LEAST_THRESHOLD, MARGINS = 0.35, (0.02, 0.04)  # over unrelated photos, and over the user's emptied ones
 
 
 def _pose_ranges(objects: Objects, poses: list[Pose], angles: Any, scales: Any) -> dict[str, Any]:
@@ -89,19 +89,23 @@ def _overlap(finder: Finder, objects: Objects, poses: list[Pose]) -> float:
     return max(seen) + 0.15
 
 
-def _fine(examples: Examples, parts: np.ndarray, settings: Any) -> PartFilters | PatchClassifier:
-    """The maps that place the parts: our filters, or the user's model."""
+def _fine(
+    examples: Examples, level: PartFilters, parts: np.ndarray, settings: Any, earlier: Finder | None
+) -> PartFilters | PatchClassifier:
+    """The maps that place the parts: our filters, which give a close-up its context, or the user's model."""
     if settings.model is not None:
         own = PatchClassifier(settings.stride, settings.patch_size, settings.model, parts)
         return own.fit(*examples.patches(own, settings.clutter))
-    fine = PartFilters(max(examples.extent / FINE_STEPS, 2), octaves=3, cells=5, width=1.5)
+    if earlier and isinstance(earlier.fine, PartFilters):
+        return earlier.fine
+    fine = replace(level, octaves=3)
     return fine.fit(examples.around_visible(fine))
 
 
 def _teach_search(
     finder: Finder, examples: Examples, mined: list[int], side: int, random: np.random.Generator
 ) -> None:
-    """Fit the coarse filters, then fit them again with their false alarms, which also teach both judges."""
+    """Fit the coarse filters, then fit them again with their false alarms, which also teach the judges."""
     objects, coarse, others = examples.objects, finder.coarse, strangers(TO_LEARN, side, examples.grey)
     # These filters see the object more than the part, so they learn from hidden parts too.
     batches = examples.around_parts(
@@ -115,7 +119,10 @@ def _teach_search(
     )
     finder.likeness = Likeness.learned(*examples.whole_views(finder, alarms), 400, random)
     centres = int(np.clip(64 * len(finder.kinds), 200, 1600))
-    finder.detail = Likeness.learned(*examples.close_ups(finder.close_up, alarms, random), centres, random)
+    level = close_up(finder.extent, coarse.palette)
+    finder.detail = Likeness.learned(*examples.close_ups(level, alarms, random), centres, random)
+    views, shows, parts = examples.covered_or_not(level, others)
+    finder.visibility = Likeness.learned(views, shows, 500, random, about=parts)
     if alarms:
         coarse.fit([*batches, examples.around_alarms(coarse, alarms)])
 
@@ -127,7 +134,7 @@ def _threshold(finder: Finder, unrelated: list[Photo], emptied: list[Photo]) -> 
     )
     # Painting may leave some of an object, or a whole one that nobody labelled, so the top scores are let go.
     own = [score for score in best[len(unrelated) :] if score < SURE] or [0]
-    return max(LEAST_THRESHOLD, MARGIN + max(*best[: len(unrelated)], float(np.quantile(own, 0.9))))
+    return float(max(LEAST_THRESHOLD, *np.add(MARGINS, (max(best[: len(unrelated)]), np.quantile(own, 0.9)))))
 
 
 def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlier: Finder | None) -> Finder:
@@ -137,6 +144,7 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
     extent, random = extent_of(layouts, settings.patch_size), np.random.default_rng(settings.random_state)
     examples = Examples(objects, poses, extent, grey, int(random.integers(2**31)))
     sizes = np.bincount(objects.kinds)[[objects.kind(index) for index in range(len(poses))]]
+    palette = earlier.coarse.palette if earlier else examples.palette()
     finder = Finder(
         _layouts(objects, layouts),
         objects.kinds,
@@ -145,8 +153,8 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
         extent,
         freedom,
         **_pose_ranges(objects, poses, settings.angles, "auto"),
-        coarse=PartFilters(max(extent / COARSE_STEPS, 3), octaves=2, cells=3, width=1.1),
-        fine=_fine(examples, parts, settings),
+        coarse=PartFilters(max(extent / COARSE_STEPS, 3), octaves=2, cells=3, width=1.1, palette=palette),
+        fine=_fine(examples, close_up(extent, palette), parts, settings, earlier),
         firmness=FIRMNESS / (settings.agreement or 2),
         showing=float(np.median(objects.visible.sum(axis=1) / sizes)),
         weights=WEIGHTS,
@@ -159,7 +167,10 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
     elif earlier.mean.shape == finder.mean.shape and np.allclose(
         [*earlier.mean, earlier.extent], [*finder.mean, extent]
     ):
-        finder.coarse, finder.likeness, finder.detail = earlier.coarse, earlier.likeness, earlier.detail
+        finder = replace(
+            finder,
+            **{piece: getattr(earlier, piece) for piece in ("coarse", "likeness", "detail", "visibility")},
+        )
     else:
         raise ValueError("search_of must be a detector that was fitted on the same labels, at the same sizes")
     ranges = _pose_ranges(objects, poses, settings.angles, settings.scales)
@@ -167,5 +178,5 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
     # More poses bring more decoys.
     finder.patience = int(np.clip(len(finder.poses(objects.photos[0])) // 2, PATIENCE, 6))
     spare = evenly([owner for owner in owners if owner not in mined[::2]], 16)
-    empty = strangers(TO_CALIBRATE, side, grey), in_threads(examples.emptied, spare)
-    return replace(finder, threshold=_threshold(finder, *empty))
+    unrelated = strangers(TO_CALIBRATE, side, grey) + strangers(TO_CALIBRATE, side, grey, disguised=True)
+    return replace(finder, threshold=_threshold(finder, unrelated, in_threads(examples.emptied, spare)))

@@ -19,6 +19,7 @@ from discfilt_lib.cli import main
 from discfilt_lib.detection.grading import accuracy, grade, split_in_time
 
 SAMPLE = Path(__file__).with_name("version1.detector")  # must open in every later release
+TINT = (1, 0.9, 0.7)  # version 3 learned from photos in this colour, so it has a palette
 
 
 @pytest.fixture(scope="module")
@@ -62,12 +63,15 @@ def test_each_of_two_objects_gets_its_own_parts(detector, new):
     assert len(detector.detect(np.hstack([new[0], new[0]]), per_part=1)) == 3
 
 
-def test_a_hidden_part_is_not_reported(toy_labels, new):
-    photo, (x, y) = new[0].copy(), new[1][0].astype(int)
-    photo[y - 12 : y + 13, x - 12 : x + 13] = np.median(photo)
-    found = PartDetector().fit(toy_labels).detect(photo, per_part=1, min_score=-np.inf).set_index("part")
-    assert found.score.idxmin() == "block"
-    assert found.score["block"] < 0
+@pytest.mark.parametrize("cover", ["plain", "moon"])
+@pytest.mark.parametrize(("index", "part"), [(0, "block"), (1, "cross"), (2, "ring")])
+def test_a_covered_part_is_not_reported(detector, new, index, part, cover):
+    photo, (x, y) = new[0].copy(), new[1][index].astype(int)
+    scrap = np.median(photo) if cover == "plain" else data.moon()[100:125, 100:125] / 255
+    photo[y - 12 : y + 13, x - 12 : x + 13] = scrap
+    found = detector.detect(photo, per_part=1, min_score=-np.inf).set_index("part")
+    assert found.score.idxmin() == part
+    assert found.score[part] < 0
 
 
 def test_any_angle_and_size_are_searched_when_asked_for(toy_labels, detector, new):
@@ -116,9 +120,9 @@ def test_a_saved_detector_detects_the_same(detector, new, tmp_path):
     )
 
 
-@pytest.mark.parametrize(("version", "score"), [(1, 1.182), (2, 1.494)])
+@pytest.mark.parametrize(("version", "score"), [(1, 1.182), (2, 1.494), (3, 3.082)])
 def test_every_format_still_opens_and_scores_as_it_did(new, version, score):
-    found = PartDetector.load(SAMPLE.with_stem(f"version{version}")).detect(new[0])
+    found = PartDetector.load(SAMPLE.with_stem(f"version{version}")).detect(new[0][..., None] * TINT)
     np.testing.assert_allclose(places(found), new[1], atol=2)
     assert found.score.max() == pytest.approx(score, abs=0.005)
 
