@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import ndimage
+from skimage.transform import warp
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
@@ -20,13 +20,13 @@ SHIFT, TURN, ZOOM, GAIN = 0.1, np.radians(8), 0.1, 0.25  # half-widths of the pa
 def jitter(patches: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """A randomly changed copy of each patch. Pixels from beyond its edge repeat the edge."""
     count, radius = len(patches), patches.shape[1] // 2
-    dx, dy, turn, zoom, gain = random.uniform(-1, 1, (5, count, 1, 1))
-    offsets = np.arange(-radius, radius + 1)
-    grid, moved = offsets + 1j * offsets[:, None], np.empty_like(patches)
-    for i, patch in enumerate(patches):
-        points = grid * np.exp(ZOOM * zoom[i] + 1j * TURN * turn[i]) + radius * SHIFT * (dx[i] + 1j * dy[i])
-        ndimage.map_coordinates(patch, [points.imag + radius, points.real + radius], moved[i], 1, "nearest")
-    return (moved * np.exp(GAIN * gain)).clip(0, 1)
+    dx, dy, turn, zoom, gain = random.uniform(-1, 1, (5, count))
+    factors, moved = np.exp(ZOOM * zoom + 1j * TURN * turn), np.empty_like(patches)
+    origins = radius * ((1 + 1j) * (1 - factors) + SHIFT * (dx + 1j * dy))
+    columns = np.column_stack([factors, 1j * factors, origins])
+    for i, matrix in enumerate(np.stack([columns.real, columns.imag, np.tile([0, 0, 1], (count, 1))], 1)):
+        moved[i] = warp(patches[i], matrix, order=1, mode="edge", clip=False, preserve_range=True)
+    return (moved * np.exp(GAIN * gain)[:, None, None]).clip(0, 1)
 
 
 def _inner_has(method: str) -> Any:

@@ -110,10 +110,10 @@ class PartFilters:
             ]
             rows, columns = len(windows) - span, windows.shape[1]
             strips = windows.swapaxes(2, 3).reshape(-1, kernel.shape[1])
-            answer: Any = sum(
-                row.T @ strips[SPACING * k * columns :][: rows * columns].T for k, row in enumerate(kernel)
-            )
-            answer = answer.reshape(-1, rows, columns)
+            # One product applies every row of the filters to every row of cells.
+            by_row = kernel.swapaxes(1, 2).reshape(-1, kernel.shape[1]) @ strips.T
+            by_row = by_row.reshape(self.cells, -1, len(windows), columns)
+            answer: Any = sum(each[:, SPACING * k :][:, :rows] for k, each in enumerate(by_row))
             if octave:
                 down, across = (
                     _tents(np.arange(new) / 2**octave, old) for new, old in zip(grid.shape, (rows, columns))

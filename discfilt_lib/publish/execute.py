@@ -29,6 +29,8 @@ _KERNEL_OPTIONS = (
     "--IPKernelApp.exec_lines=__import__('gc').set_threshold(20_000)",  # collecting less often is faster
     "--ext=discfilt_lib.publish.tracing",
 )
+# Else glibc hands each freed array back to the system, and the next one waits for fresh pages.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 # These start first, so that no core is left idle at the end.
 SLOWEST = (
     "across_objects",
@@ -102,9 +104,8 @@ def run_chapters(notebooks: Mapping[str, NotebookNode], cores: int | None = None
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     at_once = max(1, min(cores or cpu_count(), MOST_AT_ONCE, len(notebooks)))
     each = str(max(1, (cores or cpu_count()) // at_once))
-    env = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), each) | dict(
-        os.environ
-    )
+    threads = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), each)
+    env = threads | _KEEP_MEMORY | dict(os.environ)
     order = sorted(notebooks, key=lambda name: [short_name(name) != slow for slow in SLOWEST])
     cells = sum(cell.cell_type == "code" for notebook in notebooks.values() for cell in notebook.cells)
     stopped, done = Event(), {}

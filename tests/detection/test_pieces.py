@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy import ndimage
 from scipy.spatial.distance import cdist
 from skimage import data
 from sklearn.linear_model import Ridge
 
 from discfilt_lib.detection.cues import CUES, cell_cues, learn_palette
+from discfilt_lib.detection.jittering import GAIN, SHIFT, TURN, ZOOM, jitter
 from discfilt_lib.detection.layouts import slide
 from discfilt_lib.detection.part_maps import PartFilters, ridge_regression
 from discfilt_lib.detection.photo import Covered, Photo
@@ -84,3 +86,13 @@ def test_a_cover_changes_only_its_discs():
     distance = np.abs(grid.points - (5 + 8j))
     assert not view[distance < 5.5].any()
     np.testing.assert_array_equal(view[distance > 6.5], photo.view(pose, grid)[distance > 6.5])
+
+
+def test_jitter_turns_resizes_and_shifts_about_the_middle():
+    patches, offsets = np.random.default_rng(1).random((4, 15, 15)), np.arange(-7, 8)
+    moved, draws = jitter(patches, np.random.default_rng(0)), np.random.default_rng(0).uniform(-1, 1, (5, 4))
+    for patch, ours, (dx, dy, turn, zoom, gain) in zip(patches, moved, draws.T):
+        at = (offsets + 1j * offsets[:, None]) * np.exp(ZOOM * zoom + 1j * TURN * turn)
+        at += 7 * (1 + 1j + SHIFT * (dx + 1j * dy))
+        theirs = ndimage.map_coordinates(patch, [at.imag, at.real], order=1, mode="nearest")
+        np.testing.assert_allclose(ours, (theirs * np.exp(GAIN * gain)).clip(0, 1), atol=1e-12)
