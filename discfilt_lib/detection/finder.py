@@ -17,7 +17,7 @@ from .presence import Likeness
 TURN, GROWTH = np.pi / 8, np.log(1.25)  # the most between neighbouring poses of the search
 FEWEST_CANDIDATES, MOST_CANDIDATES = 24, 600
 PATIENCE = 2  # absent candidates in a row, after which no more objects are sought
-SEEN = 0.45  # the least evidence of a part that shows, as a share of its object's, at a visibility of 1/2
+SEEN = 0.4  # a part shows if its two judges give it this share of what they give the object's clearest
 
 
 @dataclass(frozen=True)
@@ -155,11 +155,11 @@ class Finder:
         return cell_cues(photo, pose, grid, tint, self.coarse.palette)[::2, ::2].ravel()
 
     def _close_ups(self, photo: Photo, pose: Pose, own: np.ndarray, places: np.ndarray) -> list[np.ndarray]:
-        """Each part's detail and visibility. An older saved detector lacks a judge, which then says 1/2."""
+        """Each part's detail and visibility. An older saved detector lacks a judge, which then says 0."""
         level = close_up(self.extent, self.coarse.palette)
         views = level.examples(photo, pose, Grid.around(places, 0, level.step), places, places[None])[0]
         return [
-            np.diag(judge(views)[:, own]) if judge.weights.size else np.full(len(places), 0.5)
+            np.diag(judge(views)[:, own]) if judge.weights.size else np.zeros(len(places))
             for judge in (self.detail, self.visibility)
         ]
 
@@ -185,7 +185,9 @@ class Finder:
             refitted = fit_pose(self.mean[own], pose(places), "turn", pose.mirrored)
         support = self._best(evidence.clip(0, 1.2))
         detail, visibility = self._close_ups(photo, pose, own, places)
-        sight = 2 * visibility * evidence - SEEN * np.clip(support, 0.5, 1)
+        sight = detail + visibility - SEEN * np.max(detail + visibility)
+        if not self.visibility.weights.size:  # saved as version 1 or 2
+            sight = evidence - 0.45 * np.clip(support, 0.5, 1)
         settled = replace(candidate, pose=refitted, points=pose(places), sight=sight)
         terms = candidate.outline, support, self._likeness(photo, [settled])[0], self._best(detail)
         return replace(settled, score=float(np.average(terms, weights=self.weights)))
