@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -170,9 +171,9 @@ def _render(folder: Path, light: float, noise: float, pose: float, seed: int) ->
 
 
 def _digest(folder: Path) -> bytes:
-    """A hash of the views and their labels, which tells a whole rendering from a damaged one."""
+    """A checksum of the views and their labels, which tells a whole rendering from a damaged one."""
     files = sorted([*folder.glob("view*.ppm"), *folder.glob("labels.csv")])
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest().encode()
+    return b" ".join(b"%x" % zlib.crc32(path.read_bytes()) for path in files)
 
 
 def render_mug(light: float = 1.0, noise: float = 1.0, pose: float = 1.0, seed: int = 0) -> Path:
@@ -196,7 +197,7 @@ def render_mug(light: float = 1.0, noise: float = 1.0, pose: float = 1.0, seed: 
             raise ValueError(f"{name} must be from 0 to {most}, got {value}")
     recipe = Path(__file__).read_bytes() + repr((float(light), float(noise), float(pose), seed)).encode()
     folder = cache_folder() / "mug" / hashlib.sha256(recipe).hexdigest()[:16]
-    if not (seal := folder / "sha256").is_file() or seal.read_bytes() != _digest(folder):
+    if not (seal := folder / "checksums").is_file() or seal.read_bytes() != _digest(folder):
         require_writable(folder)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             _render(Path(scratch), light, noise, pose, seed)

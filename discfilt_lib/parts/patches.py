@@ -88,10 +88,13 @@ def working_grey(pixels: np.ndarray, working_size: int) -> np.ndarray:
     return shrink(np.vstack([to_grey(strip) for strip in strips]), working_size)
 
 
-def cut_patches(grey: np.ndarray, xy: np.ndarray, size: int) -> np.ndarray:
+def cut_patches(image: np.ndarray, xy: np.ndarray, size: int) -> np.ndarray:
     """The patches centred on the pixels nearest to (N, 2) points. The photo is mirrored at its border."""
-    columns, rows = np.floor(xy + 0.5).astype(int).clip(0, np.flip(grey.shape) - 1).T
-    return sliding_window_view(np.pad(grey, size // 2, "symmetric"), (size, size))[rows, columns]
+    columns, rows = (
+        sliding_window_view(np.pad(np.arange(side), size // 2, "symmetric"), size)[centres.clip(0, side - 1)]
+        for side, centres in zip(image.shape[1::-1], np.floor(xy.T + 0.5).astype(int))
+    )
+    return image[rows[:, :, None], columns[:, None]]
 
 
 def _first_row(annotations: pd.DataFrame, column: str, value: object) -> str:
@@ -179,9 +182,11 @@ def cut_parts(
             pixels = read_pixels(image)
         except ValueError as error:
             raise ValueError(f"{_first_row(annotations, 'image', image)}: {error}") from None
-        grey = working_grey(pixels, working_size)
         whites[rows] = white_level(pixels) if pixels.dtype == np.uint16 else 0
-        patches[rows] = cut_patches(grey, rescale_points(xy[rows], pixels.shape, grey.shape), patch_size)
+        cut_first = pixels.dtype == np.uint8 and max(pixels.shape) <= working_size  # the same, and quicker
+        photo = pixels if cut_first else working_grey(pixels, working_size)
+        pieces = cut_patches(photo, rescale_points(xy[rows], pixels.shape, photo.shape), patch_size)
+        patches[rows] = [to_grey(piece) for piece in pieces] if cut_first else pieces
 
     in_threads(lambda photo: cut(*photo), table.groupby("image").indices.items())
     if whites.any():  # 16-bit files share the greatest depth among them, so that a dark frame stays dark

@@ -28,10 +28,11 @@ STORED = (
     "chapter, because its data is a separate download. `discfilt book --benchmarks` runs it."
 )
 _JUPYTER_BOOK = """
-import gc
+import atexit, gc
 gc.set_threshold(100_000)  # Sphinx keeps most of what it makes, so frequent collections only cost time
 import sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx_book_theme, sphinx.builders.html
 from jupyter_book.cli.main import main
+atexit.register(gc.freeze)  # and the last one only delays the end
 sys.stdin.read()
 main()
 """

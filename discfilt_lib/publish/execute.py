@@ -87,7 +87,7 @@ def _execute(name: str, notebook: NotebookNode, env: dict[str, str], step: Calla
             read = [
                 path
                 for path in os.fsdecode(trace.read_bytes()).split("\0")
-                if not path.startswith((scratch, env["DISCFILT_SHARED"]))
+                if not path.startswith((scratch, env.get("DISCFILT_SHARED", scratch)))
             ]
             return Run(done, inputs_of(read, start), {path.name: path.read_bytes() for path in out.iterdir()})
         except papermill.PapermillExecutionError as error:
@@ -120,10 +120,8 @@ def run_chapters(notebooks: Mapping[str, NotebookNode], cores: int | None = None
         tempfile.TemporaryDirectory() as shared,
         ThreadPoolExecutor(at_once) as pool,
     ):
-        jobs = {
-            pool.submit(_execute, name, notebooks[name], env | {"DISCFILT_SHARED": shared}, step): name
-            for name in order
-        }
+        env |= {"DISCFILT_SHARED": shared} if len(order) > 1 else {}
+        jobs = {pool.submit(_execute, name, notebooks[name], env, step): name for name in order}
         try:
             for job in as_completed(jobs):
                 done[jobs[job]] = job.result()

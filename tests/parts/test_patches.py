@@ -88,3 +88,17 @@ def test_a_dark_frame_among_12_bit_photos_stays_dark(tmp_path):
         Image.fromarray(np.full((100, 100), level, np.uint16)).save(tmp_path / f"{number}.tif")
     parts = load_parts(pd.DataFrame({"image": sorted(tmp_path.iterdir()), "part": "a", "x": 5, "y": 5}))
     np.testing.assert_allclose(4095 * parts.patches[parts.labels == "a", 0, 0], [4000, 900, 200])
+
+
+@pytest.mark.parametrize("side", [33, 50])
+def test_colour_patches_at_the_border_are_those_of_the_mirrored_grey_photo(side, tmp_path):
+    random, rows = np.random.default_rng(side), []
+    for number in range(3):
+        Image.fromarray(random.integers(256, size=(side, 200, 3), dtype=np.uint8)).save(
+            path := tmp_path / f"{number}.png"
+        )
+        rows += [(str(path), "corner", 0, side - 1), (str(path), "edge", *random.integers((20, side)))]
+    parts = load_parts(pd.DataFrame(rows, columns=["image", "part", "x", "y"]), clutter=8)
+    for patch, row in zip(parts.patches, parts.table.itertuples()):
+        grey, x, y = read_image(row.image) @ (0.299, 0.587, 0.114), int(row.x), int(row.y)
+        np.testing.assert_allclose(patch, np.pad(grey, 16, "symmetric")[y : y + 33, x : x + 33])
