@@ -73,7 +73,7 @@ def sweep(
     -------
     DataFrame
         A row for each run: its values, its headline numbers with their intervals, its ``page``, and
-        the ``error`` if it failed.
+        the ``error`` if it failed. If all fail, that is a `ValueError`.
     """
     notebooks, out = read_chapters(), Path(out).absolute()
     name = find_chapter(str(chapter), list(notebooks))
@@ -89,6 +89,8 @@ def sweep(
         jobs = (delayed(_run)(name, values, out, fresh, cpu_count() // at_once) for values in runs.values())
         rows = Parallel(at_once, prefer="threads")(jobs)
         table = pd.DataFrame(rows)
+        if (table.error != "").all():
+            raise ValueError(f"no run finished, so {out} keeps what it had")
         headlines = [title for title in table if f"{title}, low" in table]
         numbers = [column for column in table if column not in (*grid, "page", "error")]
         table = table.astype(dict.fromkeys(numbers, float))[[*grid, *numbers, "page", "error"]]
@@ -106,7 +108,8 @@ def sweep(
             plotted=bool(headlines),
         )
         (files / "index.html").write_text(page, "utf-8")
-    for ledger in out.glob("runs/*/.discfilt.json"):
-        if f"runs/{ledger.parent.name}" not in set(table.page.str.rpartition("/")[0]):
+    for ledger in [] if (table.error != "").any() else out.glob("runs/*/.discfilt.json"):
+        if (run := f"runs/{ledger.parent.name}") not in runs:
+            print(f"Removing {run}, which is no part of this sweep", file=sys.stderr)
             retract(ledger.parent)
     return table

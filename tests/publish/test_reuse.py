@@ -100,3 +100,11 @@ def test_a_sweep_survives_a_failure_and_goes_on_where_it_stopped(labels, capsys)
     said = capsys.readouterr().err
     assert (said.count("Finished"), said.count("Reused")) == (1, 1)
     pd.testing.assert_frame_equal(pd.read_csv("out/sweep.csv"), table)
+
+    assert main([*command[:4], "nowhere", *command[5:]]) == 1  # a slip of the hand loses nothing
+    pd.testing.assert_frame_equal(pd.read_csv("out/sweep.csv"), table)
+    assert all(Path("out", page).is_file() for page in table.page[:2])
+
+    assert main([*command[:4], "labels.csv", *command[5:10], "15", *command[11:]]) == 0
+    assert "Removing" in capsys.readouterr().err
+    assert [Path("out", page).is_file() for page in table.page[:2]] == [True, False]
