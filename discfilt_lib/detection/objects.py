@@ -11,6 +11,7 @@ from ..io.images import image_shape, read_pixels
 from ..parts.patches import in_order
 from ..threads import in_threads
 from .cues import cell_cues
+from .grouping import is_repeated, told_apart
 from .photo import Photo
 from .poses import FREEDOMS, Grid, Pose, common_frame
 
@@ -55,10 +56,8 @@ def gather(known: pd.DataFrame, parts: np.ndarray, working_size: int, together: 
     known = known[known.part.isin(parts)].sort_values(
         ["image", "object", "part", "y", "x"], ignore_index=True
     )
-    repeats = (
-        known.duplicated(["image", "object", "part"]).groupby([known.image, known["object"]]).transform("any")
-    )
-    views = known[known.visible & ~repeats]
+    known = told_apart(known) if together else known
+    views = known[known.visible & ~is_repeated(known)]
     if not together or 4 * views.image.nunique() < known.image.nunique() or views.part.nunique() < len(parts):
         known = known.assign(object=known.index)
         views = known[known.visible]
