@@ -18,6 +18,7 @@ TURN, GROWTH = np.pi / 8, np.log(1.25)  # the most between neighbouring poses of
 FEWEST_CANDIDATES, MOST_CANDIDATES = 24, 600
 PATIENCE = 2  # absent candidates in a row, after which no more objects are sought
 SEEN = 0.4  # a part shows if its two judges give it this share of what they give the object's clearest
+Peak = tuple[float, Pose, complex, int, np.ndarray]  # a score, and a centre, kind and layout in that pose
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class Finder:
         In a score: of the coarse and the fine evidence, and of the likeness of the whole and of the parts.
     patience
         Candidates to settle before giving up on a photo in which nothing is found.
+    leeway
+        The best place is searched again, turned and resized by so many steps; 0 for never.
     """
 
     layouts: np.ndarray
@@ -97,6 +100,7 @@ class Finder:
     weights: tuple[float, ...] = (1, 1, 1, 0)
     patience: int = PATIENCE
     visibility: Likeness = field(default_factory=Likeness)
+    leeway: float = 0
 
     def poses(self, photo: Photo) -> list[Pose]:
         """The poses to search in a photo, about its origin."""
@@ -122,8 +126,8 @@ class Finder:
     def _maps(self, level: PartFilters | PatchClassifier, photo: Photo, pose: Pose, grid: Grid) -> np.ndarray:
         return level.maps(photo, pose, grid) * photo.holds(pose(grid.points), 4)
 
-    def _search_pose(self, photo: Photo, pose: Pose) -> list[tuple[float, Pose, complex, int, np.ndarray]]:
-        grid = Grid.around(pose.undo(photo.corners), 0, self.coarse.step)
+    def _search_pose(self, photo: Photo, pose: Pose, grid: Grid | None = None) -> list[Peak]:
+        grid = grid or Grid.around(pose.undo(photo.corners), 0, self.coarse.step)
         maps, points, found = self._maps(self.coarse, photo, pose, grid), grid.points.ravel(), []
         for kind in np.unique(self.kinds):
             own = self.layouts[:, self.kinds == kind]
@@ -133,10 +137,19 @@ class Finder:
                 found.append((float(scores[k]), pose, points[peaks[k]], kind, own[best[k]]))
         return found
 
+    def _second_look(self, photo: Photo, pose: Pose) -> list[Peak]:
+        """An object just outside the poses of the search still peaks, but its parts would be misplaced."""
+        grid = Grid.around(self.layouts, 0.3 * self.extent, self.coarse.step)
+        steps = self.leeway * np.array([(TURN, 0), (-TURN, 0), (0, GROWTH), (0, -GROWTH)])
+        return [peak for step in steps for peak in self._search_pose(photo, pose.nudged(0, *step), grid)[:1]]
+
     def search(self, photo: Photo) -> list[Candidate]:
         """The distinct peaks of the coarse search over all poses, best first."""
         each = in_threads(lambda pose: self._search_pose(photo, pose), self.poses(photo))
         peaks = sorted(chain.from_iterable(each), key=lambda peak: -peak[0])
+        if self.leeway and peaks:
+            _, pose, centre, *_ = peaks[0]
+            peaks = sorted(peaks + self._second_look(photo, pose.nudged(centre)), key=lambda peak: -peak[0])
         found: dict[int, list[Candidate]] = {kind: [] for kind in self.kinds}
         for score, pose, centre, kind, layout in peaks[: 8 * MOST_CANDIDATES]:
             own, enough = found[kind], max(6, FEWEST_CANDIDATES // len(found))

@@ -2,8 +2,8 @@
 
 The file holds every learned number and the shape of its filters, so the recipe for training may change
 freely. A change to how those numbers are used needs a new version, and the older must still be read:
-what it lacks takes the `Finder`'s defaults. Version 2 has no ``palette`` or ``visibility``, and version 1 has
-no ``detail``, ``weights`` or ``patience`` either.
+what it lacks takes the `Finder`'s defaults. Version 2 has no ``palette``, ``visibility`` or ``leeway``, and
+version 1 has no ``detail``, ``weights`` or ``patience`` either.
 """
 
 import json

@@ -19,6 +19,7 @@ from .presence import TO_CALIBRATE, TO_LEARN, Likeness, strangers
 COARSE_STEPS = 18  # across an object
 WEIGHTS = (1, 2, 1, 4)  # the more local a kind of evidence, the less it suffers when much is hidden
 MOST_LAYOUTS, MOST_ALARMS = 32, 500
+LEEWAY = 1.2  # steps of the search, where it has few poses
 FIRMNESS = 28  # divided by the agreement
 UNLABELLED, SURE = 0.8, 0.6  # the outline, and the score, above which we see an object that nobody labelled
 LEAST_THRESHOLD, MARGINS = 0.35, (0.02, 0.04)  # over unrelated photos, and over the user's emptied ones
@@ -114,6 +115,8 @@ def _teach_search(
     batches.append(examples.background(coarse, others))
     coarse.fit(batches)
     scenes = [(photo, objects.points[:0]) for photo in others + in_threads(examples.emptied, mined[::2])]
+    if finder.freedom in ("shift", "size"):  # the object has a right way up
+        scenes += [(Photo(objects.photos[k].pixels[::-1], side), objects.points[:0]) for k in mined[::2]]
     alarms = _false_alarms(
         finder, scenes + [(objects.photos[k], objects.points[objects.owners == k]) for k in mined]
     )
@@ -175,8 +178,9 @@ def train(objects: Objects, parts: np.ndarray, grey: bool, settings: Any, earlie
         raise ValueError("search_of must be a detector that was fitted on the same labels, at the same sizes")
     ranges = _pose_ranges(objects, poses, settings.angles, settings.scales)
     finder = replace(finder, **ranges, overlap=_overlap(finder, objects, poses))
-    # More poses bring more decoys.
-    finder.patience = int(np.clip(len(finder.poses(objects.photos[0])) // 2, PATIENCE, 6))
+    searched = len(finder.poses(objects.photos[0]))
+    finder.patience = int(np.clip(searched // 2, PATIENCE, 6))  # more poses bring more decoys
+    finder.leeway = LEEWAY if searched <= 3 else 0
     spare = evenly([owner for owner in owners if owner not in mined[::2]], 16)
     unrelated = strangers(TO_CALIBRATE, side, grey) + strangers(TO_CALIBRATE, side, grey, disguised=True)
     return replace(finder, threshold=_threshold(finder, unrelated, in_threads(examples.emptied, spare)))
