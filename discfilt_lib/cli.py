@@ -156,9 +156,11 @@ def _parser() -> argparse.ArgumentParser:
         "labels", nargs="?", metavar="LABELS", help="a label file or folder, or a built-in object"
     )
     detect.add_argument("detector", type=Path, metavar="FILE", help="from discfilt train")
-    detect.add_argument("photos", type=Path, nargs="+", metavar="PHOTOS", help="files and folders")
     detect.add_argument(
-        "--min-score", type=float, default=0, help="0 is calibrated; lower also keeps guesses"
+        "photos", type=Path, nargs="+", metavar="PHOTOS", help="files, and folders without their subfolders"
+    )
+    detect.add_argument(
+        "--min-score", type=float, default=0, help="0 is calibrated; --min-score=-inf keeps every guess"
     )
     slides.add_argument("--book", type=Path, metavar="DIR", help="use the figures of a book built into DIR")
     fetch.add_argument(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from ..io.images import image_shape, read_pixels
 from ..parts.patches import in_order
@@ -18,13 +19,17 @@ def split_in_time(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A label table's first photos in counting order, and the rest; each thinned to at ``most`` so many.
 
+    Photos that share no part, directly or through others, are split apart, so that each kind is tested.
     Parts left with fewer than two training views are dropped from both sides.
     """
-    photos = in_order(known.image[known.visible])
-    first = min(max(int(share * len(photos)), 2), len(photos) - 1)
-    training, tested = (
-        known[known.image.isin(evenly(*side))] for side in zip((photos[:first], photos[first:]), most)
-    )
+    shows = pd.crosstab(known.image[known.visible], known.part[known.visible]) > 0
+    kinds = connected_components(shows.T.to_numpy() @ shows.to_numpy())[1][shows.to_numpy().argmax(axis=1)]
+    early: list[str] = []
+    late: list[str] = []
+    for photos in (in_order(shows.index[kinds == kind]) for kind in np.unique(kinds)):
+        first = min(max(int(share * len(photos)), 2), len(photos) - 1)
+        early, late = early + photos[:first], late + photos[first:]
+    training, tested = (known[known.image.isin(evenly(*side))] for side in zip((early, late), most))
     views = training[training.visible].part.value_counts()
     training, tested = (side[side.part.isin(views.index[views >= 2])] for side in (training, tested))
     if not tested.visible.any():

@@ -59,6 +59,8 @@ def open_photo(path: str | Path) -> Iterator[Any]:
     except Image.DecompressionBombError:
         raise ValueError(too_large) from None
     except UnidentifiedImageError:
+        if not Path(path).stat().st_size:
+            raise ValueError(f"{path} is empty; copy or download it again") from None
         raise ValueError(
             f"{path} is not in a format that can be opened. If it is HEIC, convert it to JPEG first: "
             "`heif-convert photo.heic photo.jpg`, or on macOS `sips -s format jpeg photo.heic -o photo.jpg`"

@@ -11,11 +11,21 @@ from matplotlib.patheffects import withStroke
 from .styles import PALETTE
 
 _COLOURS = (PALETTE[4], PALETTE[5], "#F0E442", PALETTE[3], "#5FD3A9", "#FFFFFF", "#FF8A50")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _OUTLINE = [withStroke(linewidth=2.4, foreground="black")]
 
 
 def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float = 9) -> None:
-    """A ring at each row of a table, with its part's number, from 1, beside it. A part keeps its colour."""
+    """A ring at each row of a table, with its part's number, from 1, beside it. A part keeps its colour.
+
+    If the rows are of several objects, each number is followed by its object's, raised.
+    """
+    several = "object" in rows and rows["object"].nunique() > 1
+    raised = (
+        {name: str(k).translate(_RAISED) for k, name in enumerate(np.unique(rows["object"]), 1)}
+        if several
+        else {}
+    )
     names, points = list(parts), ax.transData.transform(rows[["x", "y"]].to_numpy(float))
     for row, point in zip(rows.itertuples(), points):
         number = names.index(row.part)
@@ -26,6 +36,10 @@ def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float =
             (point - points) / (1 + np.sum((point - points) ** 2, axis=1, keepdims=True)) ** 1.5, axis=0
         )
         offset = 1.25 * size * (away / np.linalg.norm(away) if away.any() else np.array([0.7, 0.7]))
+        reach = point + 1.7 * offset * ax.figure.dpi / 72
+        offset = np.where(
+            (reach < ax.bbox.min) | (reach > ax.bbox.max), -offset, offset
+        )  # within the picture
         place: dict[str, Any] = {
             "xytext": tuple(offset),
             "textcoords": "offset points",
@@ -33,7 +47,7 @@ def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float =
             "va": "center",
         }
         ax.annotate(
-            str(number + 1),
+            f"{number + 1}{raised[row.object] if several else ''}",
             (row.x, row.y),
             fontsize=size - 1,
             weight="bold",

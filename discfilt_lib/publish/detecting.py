@@ -3,6 +3,7 @@
 import re
 import sys
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,8 +20,10 @@ from tqdm import tqdm
 from ..datasets.objects import load_annotations
 from ..detection.detector import PartDetector
 from ..detection.grading import accuracy, detect_all, grade, split_in_time
+from ..io.checking import LabelWarning
 from ..io.images import list_photos, read_pixels
 from ..io.tables import to_csv
+from ..parts.patches import in_order
 from ..plots.marks import draw_parts
 from ..plots.parts import show_photo
 from .chapters import Parameter, Value
@@ -60,18 +63,21 @@ def _held_out(detector: PartDetector, known: pd.DataFrame) -> str:
     except ValueError as error:
         return f"There is no held-out accuracy, because there are {error}."
     print("Training on the first three quarters, to test on the rest", file=sys.stderr)
-    views, found = grade(detect_all(clone(detector).fit(training), tested.image, min_score=-np.inf), tested)
-    rows = [
-        (part, len(own), *accuracy(own, found[found.part == part]).values())
-        for part, own in views.groupby("part")
-    ]
-    rows += [(part, 0, *[np.nan] * 3) for part in sorted(set(known.part[known.visible]) - set(views.part))]
-    columns = ["part", "views", "found", "recall", "precision"]
-    table = pd.DataFrame([*rows, ("(all)", len(views), *accuracy(views, found).values())], columns=columns)
+    with warnings.catch_warnings(action="ignore", category=LabelWarning):  # given already
+        trial = clone(detector).fit(training)
+    views, found = grade(detect_all(trial, tested.image, min_score=-np.inf), tested)
+
+    def row(part: str, own: pd.DataFrame, reports: pd.DataFrame) -> dict[str, Any]:
+        unlabelled = reports.right[reports.score >= 0].isna().sum()
+        return {"part": part, "views": len(own), **accuracy(own, reports), "unlabelled": unlabelled}
+
+    rows = [row(p, views[views.part == p], found[found.part == p]) for p in in_order(detector.parts_)]
+    table = pd.DataFrame([*rows, row("(all)", views, found)])
     return (
         f"On {tested.image.nunique()} held-out photos, the last by name, within 10 pixels at a size of 640:\n"
         f"{table.to_string(index=False, float_format='{:.0%}'.format, na_rep='-')}\n"
         "found: the best guess is right. recall: it is reported. precision: reports that are right.\n"
+        "unlabelled: reports of a part that has no label in that photo, which precision leaves out.\n"
         "A part that is seldom found needs more labels, in more varied photos."
     )
 
@@ -104,18 +110,25 @@ def _picture(pixels: np.ndarray, rows: pd.DataFrame, parts: Sequence[str], path:
     figure.savefig(path, pil_kwargs={"quality": 88})
 
 
-def detect(saved: Path, places: Sequence[Path], out: Path, min_score: float = 0) -> Path:
-    """Write ``detections.csv``, a marked copy of each photo, and a page to look through them."""
-    detector, photos, skipped = PartDetector.load(saved), [], []
+def _gather_photos(places: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    """The distinct photos among some files and folders, and what was passed over."""
+    photos, skipped = [], []
     for place in places:
         try:
+            if place.is_dir():
+                inner = (path for path in sorted(place.glob("[!.]*")) if path.is_dir())
+                skipped += [f"{path} is a folder within a folder; name it to search it" for path in inner]
             photos += list_photos(place) if place.is_dir() else [place]
         except ValueError as error:
             skipped.append(str(error))
-    photos, tables, shown = list(dict.fromkeys(photos)), [], []
-    is_named = len({photo.name.casefold() for photo in photos}) == len(
-        photos
-    )  # else the path tells them apart
+    return list({photo.parent.resolve() / photo.name: photo for photo in photos}.values()), skipped
+
+
+def detect(saved: Path, places: Sequence[Path], out: Path, min_score: float = 0) -> Path:
+    """Write ``detections.csv``, a marked copy of each photo, and a page to look through them."""
+    detector, (photos, skipped) = PartDetector.load(saved), _gather_photos(places)
+    parts, tables, shown, colourless = in_order(detector.parts_), [], [], 0
+    is_named = len({photo.name.casefold() for photo in photos}) == len(photos)  # else by their paths
     with (
         publishing(out, "detect", ["index.html", "detections.csv", "marked/"]) as fresh,
         matplotlib.style.context("default"),
@@ -131,21 +144,28 @@ def detect(saved: Path, places: Sequence[Path], out: Path, min_score: float = 0)
                 photo.name if is_named else str(photo),
                 f"marked/{photo.name[:200]}{f'.{number}' * (not is_named)}.jpg",
             )
-            _picture(pixels, rows, list(detector.parts_), fresh / file)
-            tables.append(rows.sort_values(["object", "part"]).assign(image=name)[["image", *rows]])
-            shown.append(
-                {"name": name, "link": quote(file), "objects": rows["object"].nunique(), "parts": len(rows)}
-            )
+            _picture(pixels, rows, parts, fresh / file)
+            rows = rows.iloc[np.lexsort([rows.part.map(parts.index), rows["object"]])]
+            tables.append(rows.assign(image=name)[["image", *rows]])
+            counts = {"objects": rows["object"].nunique(), "parts": len(rows), "score": rows.score.max()}
+            shown.append({"name": name, "link": quote(file), **counts})
+            colourless += not detector.grey_ and not np.ptp(np.atleast_3d(pixels[::8, ::8]), axis=2).any()
         print(*(f"discfilt: skipped: {reason}\n" for reason in skipped), sep="", end="", file=sys.stderr)
         if not tables:
             raise ValueError("no photo could be read")
+        if colourless:
+            warnings.warn(
+                f"{colourless} of the photos are grey, but this detector learned in colour, so it may miss "
+                "parts in them. Train it on some grey photos too",
+                stacklevel=2,
+            )
         (fresh / "detections.csv").write_text(to_csv(pd.concat(tables), "%.3f"), "utf-8-sig")
         page = plain_page(
             "detections.html",
             title=f"Detections by {saved.name}",
             photos=shown,
             skipped=skipped,
-            parts=detector.parts_,
+            parts=parts,
         )
         (fresh / "index.html").write_text(page, "utf-8")
     return out / "index.html"

@@ -74,6 +74,13 @@ def test_a_covered_part_is_not_reported(detector, new, index, part, cover):
     assert found.score[part] < 0
 
 
+@pytest.mark.parametrize("degrees", [-32, 32])
+def test_an_object_just_beyond_the_labels_angles_has_its_parts_in_place(detector, new, degrees):
+    photo, middle = ndimage.rotate(new[0], degrees, reshape=False, mode="nearest"), 99.5 + 74.5j
+    truth = middle + (new[1] @ (1, 1j) - middle) * np.exp(-1j * np.radians(degrees))
+    np.testing.assert_allclose(places(detector.detect(photo.clip(0, 1))) @ (1, 1j), truth, atol=3)
+
+
 def test_any_angle_and_size_are_searched_when_asked_for(toy_labels, detector, new):
     photo = ndimage.rotate(ndimage.zoom(new[0], 1.5, order=1, grid_mode=True, mode="nearest"), 130, cval=0.35)
     truth = 1.5 * (new[1] @ (1, 1j) - (99.5 + 74.5j)) * np.exp(-1j * np.radians(130))
@@ -155,13 +162,18 @@ def test_train_then_detect(make_photos, tmp_path, monkeypatch, capsys):
         Path(folder).mkdir()
     make_photos(tmp_path / "old", 8, ["$a_1", "<b>", "=1+1"]).to_csv("labels.csv", index=False)
     make_photos(tmp_path / "new", 2, seed=3)
+    Path("new/deeper").mkdir()
+    Path("new/empty.png").touch()
     Path("new/broken.jpg").write_bytes(b"no photo")
     Image.fromarray(data.moon()).save("moon.png")
     assert main(["train", "labels.csv", "--out", "labels.csv"]) == 1
     assert main(["train", "labels.csv", "--out", "toy.detector"]) == 0
     assert [line for line in capsys.readouterr().out.splitlines() if "<b>" in line and "100%" in line]
-    assert main(["detect", "toy.detector", "new", "moon.png", "--out", "out"]) == 0
-    assert "broken.jpg" in capsys.readouterr().err
+    assert (
+        main(["detect", "toy.detector", "new", "moon.png", str(tmp_path / "moon.png"), "--out", "out"]) == 0
+    )
+    said = capsys.readouterr().err
+    assert all(words in said for words in ("broken.jpg", "empty.png is empty", "deeper is a folder within"))
     table, page = pd.read_csv("out/detections.csv"), Path("out/index.html").read_text("utf-8")
     assert table.groupby("image").part.agg(set).to_dict() == dict.fromkeys(
         ["photo0.png", "photo1.png"], {"$a_1", "<b>", "'=1+1"}
@@ -171,10 +183,30 @@ def test_train_then_detect(make_photos, tmp_path, monkeypatch, capsys):
     assert "moon.png: nothing found" in page
 
 
+def test_numbered_parts_are_shown_in_counting_order_and_lost_colour_is_named(make_photos, tmp_path, capsys):
+    labels = make_photos(tmp_path, 4, ["p1", "p2", "p10"])
+    for image in labels.image.unique()[:3]:
+        Image.fromarray(np.uint8(255 * read_image(image)[..., None] * TINT)).save(image)
+    PartDetector().fit(labels).save(saved := tmp_path / "saved")
+    assert (
+        main(["detect", str(saved), *labels.image.unique()[2:], "--out", str(out := tmp_path / "out")]) == 0
+    )
+    assert pd.read_csv(out / "detections.csv").part[:3].tolist() == ["p1", "p2", "p10"]
+    assert "<strong>3</strong> p10" in (out / "index.html").read_text("utf-8")
+    assert "1 of the photos are grey" in capsys.readouterr().err
+
+
 def test_later_photos_are_never_trained_on(toy_labels):
     training, later = split_in_time(load_annotations(toy_labels))
     assert {Path(image).stem for image in later.image} == {"photo8", "photo9", "photo10", "photo11"}
     assert training.image.nunique() == 8
+
+
+def test_each_kind_of_object_is_split_in_time(toy_labels):
+    other = toy_labels.assign(image="z" + toy_labels.image, part="other " + toy_labels.part)
+    training, later = split_in_time(pd.concat([toy_labels, other]).assign(visible=True))
+    assert training.part.value_counts().tolist() == [8] * 6
+    assert later.part.value_counts().tolist() == [4] * 6
 
 
 def test_grading_by_hand(toy_labels):
