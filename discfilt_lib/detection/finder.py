@@ -76,7 +76,7 @@ class Finder:
     patience
         Candidates to settle before giving up on a photo in which nothing is found.
     leeway
-        The best place is searched again, turned and resized by so many steps; 0 for never.
+        An object that is found is tried again, turned and resized by so many steps; 0 for never.
     """
 
     layouts: np.ndarray
@@ -137,19 +137,10 @@ class Finder:
                 found.append((float(scores[k]), pose, points[peaks[k]], kind, own[best[k]]))
         return found
 
-    def _second_look(self, photo: Photo, pose: Pose) -> list[Peak]:
-        """An object just outside the poses of the search still peaks, but its parts would be misplaced."""
-        grid = Grid.around(self.layouts, 0.3 * self.extent, self.coarse.step)
-        steps = self.leeway * np.array([(TURN, 0), (-TURN, 0), (0, GROWTH), (0, -GROWTH)])
-        return [peak for step in steps for peak in self._search_pose(photo, pose.nudged(0, *step), grid)[:1]]
-
     def search(self, photo: Photo) -> list[Candidate]:
         """The distinct peaks of the coarse search over all poses, best first."""
         each = in_threads(lambda pose: self._search_pose(photo, pose), self.poses(photo))
         peaks = sorted(chain.from_iterable(each), key=lambda peak: -peak[0])
-        if self.leeway and peaks:
-            _, pose, centre, *_ = peaks[0]
-            peaks = sorted(peaks + self._second_look(photo, pose.nudged(centre)), key=lambda peak: -peak[0])
         found: dict[int, list[Candidate]] = {kind: [] for kind in self.kinds}
         for score, pose, centre, kind, layout in peaks[: 8 * MOST_CANDIDATES]:
             own, enough = found[kind], max(6, FEWEST_CANDIDATES // len(found))
@@ -205,6 +196,23 @@ class Finder:
         terms = candidate.outline, support, self._likeness(photo, [settled])[0], self._best(detail)
         return replace(settled, score=float(np.average(terms, weights=self.weights)))
 
+    def _second_look(self, photo: Photo, found: Candidate) -> Candidate:
+        """An object just outside the poses of the search may still pass, but with its parts misplaced."""
+        if not self.leeway or found.score < self.threshold:
+            return found
+        grid = Grid.around(self.layouts, 0.3 * self.extent, self.coarse.step)
+        steps = self.leeway * np.array([(TURN, 0), (-TURN, 0), (0, GROWTH), (0, -GROWTH)])
+        peaks = chain(
+            *in_threads(lambda step: self._search_pose(photo, found.pose.nudged(0, *step), grid), steps)
+        )
+        better = [peak for peak in peaks if peak[3] == found.kind and peak[0] > found.outline]
+        if not better:
+            return found
+        outline, pose, centre, kind, layout = max(better, key=lambda peak: peak[0])
+        again = self._settled(photo, Candidate(pose.nudged(centre), kind, pose(layout + centre), outline))
+        is_same = self._is_repeat(replace(again, score=0), [found])
+        return again if is_same and again.score > found.score else found
+
     def closeness(self, first: np.ndarray, second: np.ndarray, scale: float) -> float:
         """From 0 to 1: how much of one object's points lie on the other's, or between two of them."""
         between = (second[:, None] + second[:: 1 + len(second) // 8]).ravel() / 2
@@ -247,6 +255,7 @@ class Finder:
         promise = self._likeness(photo, candidates) + [candidate.outline for candidate in candidates]
         ranked = [candidates[k] for k in np.argsort(-promise, kind="stable")]
         kinds = [[c for c in ranked if c.kind == kind] for kind in np.unique(self.kinds)]
-        return sorted(
-            (c for queue in kinds for c in self._find_kind(photo, queue, guesses)), key=lambda c: -c.score
-        )
+        found = [
+            self._second_look(photo, c) for queue in kinds for c in self._find_kind(photo, queue, guesses)
+        ]
+        return sorted(found, key=lambda c: -c.score)

@@ -156,7 +156,7 @@ def detect(saved: Path, places: Sequence[Path], out: Path, min_score: float = 0)
         if colourless:
             warnings.warn(
                 f"{colourless} of the photos are grey, but this detector learned in colour, so it may miss "
-                "parts in them. Train it on some grey photos too",
+                "parts in them",
                 stacklevel=2,
             )
         (fresh / "detections.csv").write_text(to_csv(pd.concat(tables), "%.3f"), "utf-8-sig")
