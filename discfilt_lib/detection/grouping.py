@@ -30,28 +30,30 @@ def _by_nearness(rows: pd.DataFrame) -> pd.Series:
     return objects
 
 
-def told_apart(known: pd.DataFrame) -> pd.DataFrame:
-    """A label table with each repeated "object" split up, if the pieces are then alike in shape."""
-    numbers = [_by_nearness(rows) for _, rows in known[is_repeated(known)].groupby(["image", "object"])]
-    if not numbers or known.part.nunique() < 2:
-        return known
-    objects = known["object"].astype(str) + pd.concat(numbers).map("/{}".format).reindex(
-        known.index, fill_value=""
-    )
-    split = known.assign(object=objects)
-    pairs = split.merge(split, on=["image", "object"]).query("part_x < part_y")
+def _is_steady(known: pd.DataFrame) -> bool:
+    pairs = known.merge(known, on=["image", "object"]).query("part_x < part_y")
     lengths = np.log1p(np.hypot(pairs.x_x - pairs.x_y, pairs.y_x - pairs.y_y))
     strays = lengths - lengths.groupby([pairs.part_x, pairs.part_y]).transform("median")
-    is_steady = strays.abs().median() < STEADY
-    outcome = (
-        "We grouped the points by nearness"
-        if is_steady
-        else "The points make no steady shape, so we left them apart"
-    )
+    return strays.abs().median() < STEADY
+
+
+def told_apart(known: pd.DataFrame) -> pd.DataFrame:
+    """A label table with each repeated "object" split up, if the pieces are then alike in shape."""
+    repeated = [rows for _, rows in known[is_repeated(known)].groupby(["image", "object"])]
+    if not repeated or known.part.nunique() < 2:
+        return known
+    # Where most parts come once, a second point is likelier a slip than a second object.
+    numbers = [_by_nearness(rows) for rows in repeated if rows.part.value_counts().median() >= 2]
+    suffixes = pd.Series("", known.index)
+    for own in numbers:
+        suffixes[own.index] = "/" + own.astype(str)
+    split = known.assign(object=known["object"].astype(str) + suffixes)
+    grouped = len(numbers) if numbers and _is_steady(split) else 0
     warnings.warn(
-        f"in {len(numbers)} photos a part is labelled more than once. {outcome}. "
-        "If they show several objects, it is safer to say which each point is on, as with a column `object`",
+        f"a part is labelled more than once in {len(repeated)} of the photos. In {grouped} of those, the "
+        "points could be grouped into objects by nearness. It is safer to say which object each is on, as "
+        "with a column `object`",
         LabelWarning,
         stacklevel=4,
     )
-    return split if is_steady else known
+    return split if grouped else known

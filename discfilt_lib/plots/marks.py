@@ -20,14 +20,9 @@ def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float =
 
     If the rows are of several objects, each number is followed by its object's, raised.
     """
-    several = "object" in rows and rows["object"].nunique() > 1
-    raised = (
-        {name: str(k).translate(_RAISED) for k, name in enumerate(np.unique(rows["object"]), 1)}
-        if several
-        else {}
-    )
+    objects = np.unique(rows.get("object", [0] * len(rows)), return_inverse=True)[1]
     names, points = list(parts), ax.transData.transform(rows[["x", "y"]].to_numpy(float))
-    for row, point in zip(rows.itertuples(), points):
+    for row, point, rank in zip(rows.itertuples(), points, objects):
         number = names.index(row.part)
         look: dict[str, Any] = {"color": _COLOURS[number % len(_COLOURS)], "path_effects": _OUTLINE}
         ax.plot(row.x, row.y, "o", ms=size, mfc="none", mew=1.2, scalex=False, scaley=False, **look)
@@ -36,10 +31,8 @@ def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float =
             (point - points) / (1 + np.sum((point - points) ** 2, axis=1, keepdims=True)) ** 1.5, axis=0
         )
         offset = 1.25 * size * (away / np.linalg.norm(away) if away.any() else np.array([0.7, 0.7]))
-        reach = point + 1.7 * offset * ax.figure.dpi / 72
-        offset = np.where(
-            (reach < ax.bbox.min) | (reach > ax.bbox.max), -offset, offset
-        )  # within the picture
+        reach = point + 1.7 * offset * ax.figure.dpi / 72  # which must stay in the picture
+        offset = np.where((reach < ax.bbox.min) | (reach > ax.bbox.max), -offset, offset)
         place: dict[str, Any] = {
             "xytext": tuple(offset),
             "textcoords": "offset points",
@@ -47,7 +40,7 @@ def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float =
             "va": "center",
         }
         ax.annotate(
-            f"{number + 1}{raised[row.object] if several else ''}",
+            str(number + 1) + (str(rank + 1).translate(_RAISED) if objects.any() else ""),
             (row.x, row.y),
             fontsize=size - 1,
             weight="bold",

@@ -24,13 +24,20 @@ def test_turned_copies_of_a_shape_are_told_apart(objects, parts):
     random = np.random.default_rng(objects)
     shape, turns = random.uniform(-30, 30, (parts, 2)) @ (1, 1j), random.uniform(0, 7, (10, objects, 1))
     known = table(shape * np.exp(1j * turns) + 200 * np.arange(objects)[:, None])
-    with pytest.warns(LabelWarning, match="in 10 photos.*grouped"):
+    with pytest.warns(LabelWarning, match="in 10 of the photos. In 10 of"):
         groups = told_apart(known).groupby(["image", "object"]).truth
     assert groups.size().tolist() == [parts] * 10 * objects
     assert (groups.nunique() == 1).all()
 
 
+def test_a_double_click_makes_no_second_object():
+    known = table(np.tile([0, 30, 30j, 50 + 50j], (5, 1, 1)))
+    known = pd.concat([known, known[:1].assign(x=known.x + 1)], ignore_index=True)
+    with pytest.warns(LabelWarning, match="in 1 of the photos. In 0 of"):
+        pd.testing.assert_frame_equal(told_apart(known), known)
+
+
 def test_things_strewn_at_random_are_not_made_into_objects():
     known = table(np.random.default_rng(0).uniform(0, 600, (20, 4, 2, 2)) @ (1, 1j))
-    with pytest.warns(LabelWarning, match="no steady shape"):
+    with pytest.warns(LabelWarning, match="In 0 of"):
         pd.testing.assert_frame_equal(told_apart(known), known)
