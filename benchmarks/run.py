@@ -1,12 +1,13 @@
 """Time discfilt beside its peers, at two sizes, and as commands; write benchmarks/results.json.
 
-python benchmarks/run.py [peers] [avx2] [functions] [commands] [chapters]
+python benchmarks/run.py [peers] [avx2] [functions] [commands] [detector] [chapters]
 """
 
 import json
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,6 +27,9 @@ from protocol import protocol_case
 from recognition import detection_case, histogram_case, learned_filter_case
 from release import first_release
 from threadpoolctl import threadpool_limits
+
+from discfilt_lib import load_annotations
+from discfilt_lib.detection import split_in_time
 
 RESULTS = Path(__file__).with_name("results.json")
 Row = dict[str, Any]
@@ -111,6 +115,23 @@ def commands() -> Iterator[Row]:
             )
 
 
+def detector() -> Iterator[Row]:
+    """Training on 20 photos of the can, with its held-out test; then detecting in those photos."""
+    with tempfile.TemporaryDirectory() as scratch:
+        known = split_in_time(load_annotations("can"), most=(20, 1))[0]
+        known[["image", "part", "x", "y", "visible"]].to_csv(f"{scratch}/labels.csv", index=False)
+        Path(scratch, "photos").mkdir()
+        for image in set(known.image):
+            shutil.copy(image, f"{scratch}/photos")
+        for command, out in (
+            ("train labels.csv", "upright"),
+            ("train labels.csv -p angles any", "any"),
+            ("detect upright photos", "found"),
+            ("detect any photos", "found"),
+        ):
+            yield {"command": f"{command} --out {out}"} | measure(command, f"{scratch}/{out}")
+
+
 def chapters() -> Iterator[Row]:
     """Each chapter that reads data, on about ten times its usual amount."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -144,6 +165,7 @@ if __name__ == "__main__":
         "avx2": avx2,
         "functions": functions,
         "commands": commands,
+        "detector": detector,
         "chapters": chapters,
     }
     for section in sys.argv[1:] or sections:
