@@ -160,7 +160,7 @@ def _parser() -> argparse.ArgumentParser:
         "photos", type=Path, nargs="+", metavar="PHOTOS", help="files, and folders without their subfolders"
     )
     detect.add_argument(
-        "--min-score", type=float, default=0, help="0 is calibrated; --min-score=-inf keeps every guess"
+        "--min-score", type=float, default=0, help="0 is calibrated; --min-score=-inf keeps guesses too"
     )
     slides.add_argument("--book", type=Path, metavar="DIR", help="use the figures of a book built into DIR")
     fetch.add_argument(

@@ -18,7 +18,6 @@ TURN, GROWTH = np.pi / 8, np.log(1.25)  # the most between neighbouring poses of
 FEWEST_CANDIDATES, MOST_CANDIDATES = 24, 600
 PATIENCE = 2  # absent candidates in a row, after which no more objects are sought
 SEEN = 0.4  # a part shows if its two judges give it this share of what they give the object's clearest
-Peak = tuple[float, Pose, complex, int, np.ndarray]  # a score, and a centre, kind and layout in that pose
 
 
 @dataclass(frozen=True)
@@ -126,7 +125,7 @@ class Finder:
     def _maps(self, level: PartFilters | PatchClassifier, photo: Photo, pose: Pose, grid: Grid) -> np.ndarray:
         return level.maps(photo, pose, grid) * photo.holds(pose(grid.points), 4)
 
-    def _search_pose(self, photo: Photo, pose: Pose, grid: Grid | None = None) -> list[Peak]:
+    def _search_pose(self, photo: Photo, pose: Pose, grid: Grid | None = None) -> list[Candidate]:
         grid = grid or Grid.around(pose.undo(photo.corners), 0, self.coarse.step)
         maps, points, found = self._maps(self.coarse, photo, pose, grid), grid.points.ravel(), []
         for kind in np.unique(self.kinds):
@@ -134,23 +133,26 @@ class Finder:
             own = own[np.isfinite(own[:, 0])]
             peaks, scores, best = slide(maps[self.kinds == kind], own, grid.step)
             for k in np.argsort(-scores, kind="stable")[: np.clip(np.sum(scores > 0.6), 6, MOST_CANDIDATES)]:
-                found.append((float(scores[k]), pose, points[peaks[k]], kind, own[best[k]]))
+                centre = points[peaks[k]]
+                found.append(
+                    Candidate(pose.nudged(centre), kind, pose(own[best[k]] + centre), float(scores[k]))
+                )
         return found
 
     def search(self, photo: Photo) -> list[Candidate]:
         """The distinct peaks of the coarse search over all poses, best first."""
         each = in_threads(lambda pose: self._search_pose(photo, pose), self.poses(photo))
-        peaks = sorted(chain.from_iterable(each), key=lambda peak: -peak[0])
+        peaks = sorted(chain.from_iterable(each), key=lambda peak: -peak.outline)
         found: dict[int, list[Candidate]] = {kind: [] for kind in self.kinds}
-        for score, pose, centre, kind, layout in peaks[: 8 * MOST_CANDIDATES]:
-            own, enough = found[kind], max(6, FEWEST_CANDIDATES // len(found))
-            if len(own) < (MOST_CANDIDATES if score > 0.7 else enough):
-                points, near = pose(layout + centre), 0.15 * self.extent * abs(pose.factor)
-                if (
-                    not own
-                    or np.abs(np.array([other.points for other in own]) - points).mean(axis=1).min() > near
-                ):
-                    own.append(Candidate(pose.nudged(centre), kind, points, score))
+        for peak in peaks[: 8 * MOST_CANDIDATES]:
+            own, enough = found[peak.kind], max(6, FEWEST_CANDIDATES // len(found))
+            if len(own) < (MOST_CANDIDATES if peak.outline > 0.7 else enough):
+                taken, near = (
+                    np.array([other.points for other in own]),
+                    0.15 * self.extent * abs(peak.pose.factor),
+                )
+                if not own or np.abs(taken - peak.points).mean(axis=1).min() > near:
+                    own.append(peak)
         return sorted(sum(found.values(), []), key=lambda candidate: -candidate.outline)
 
     def whole_view(self, photo: Photo, pose: Pose, tint: np.ndarray | float = 1) -> np.ndarray:
@@ -189,8 +191,9 @@ class Finder:
             refitted = fit_pose(self.mean[own], pose(places), "turn", pose.mirrored)
         support = self._best(evidence.clip(0, 1.2))
         detail, visibility = self._close_ups(photo, pose, own, places)
-        sight = detail + visibility - SEEN * np.max(detail + visibility)
-        if not self.visibility.weights.size:  # saved as version 1 or 2
+        if self.visibility.weights.size:
+            sight = detail + visibility - SEEN * np.max(detail + visibility)
+        else:  # saved as version 1 or 2
             sight = evidence - 0.45 * np.clip(support, 0.5, 1)
         settled = replace(candidate, pose=refitted, points=pose(places), sight=sight)
         terms = candidate.outline, support, self._likeness(photo, [settled])[0], self._best(detail)
@@ -205,11 +208,10 @@ class Finder:
         peaks = chain(
             *in_threads(lambda step: self._search_pose(photo, found.pose.nudged(0, *step), grid), steps)
         )
-        better = [peak for peak in peaks if peak[3] == found.kind and peak[0] > found.outline]
+        better = [peak for peak in peaks if peak.kind == found.kind and peak.outline > found.outline]
         if not better:
             return found
-        outline, pose, centre, kind, layout = max(better, key=lambda peak: peak[0])
-        again = self._settled(photo, Candidate(pose.nudged(centre), kind, pose(layout + centre), outline))
+        again = self._settled(photo, max(better, key=lambda peak: peak.outline))
         is_same = self._is_repeat(replace(again, score=0), [found])
         return again if is_same and again.score > found.score else found
 

@@ -31,7 +31,8 @@ def _by_nearness(rows: pd.DataFrame) -> pd.Series:
 
 
 def _is_steady(known: pd.DataFrame) -> bool:
-    pairs = known.merge(known, on=["image", "object"]).query("part_x < part_y")
+    points = known[["image", "object", "part", "x", "y"]]
+    pairs = points.merge(points, on=["image", "object"]).query("part_x < part_y")
     lengths = np.log1p(np.hypot(pairs.x_x - pairs.x_y, pairs.y_x - pairs.y_y))
     strays = lengths - lengths.groupby([pairs.part_x, pairs.part_y]).transform("median")
     return strays.abs().median() < STEADY

@@ -114,11 +114,13 @@ def _gather_photos(places: Sequence[Path]) -> tuple[list[Path], list[str]]:
     """The distinct photos among some files and folders, and what was passed over."""
     photos, skipped = [], []
     for place in places:
+        if not place.is_dir():
+            photos.append(place)
+            continue
+        inner = (path for path in sorted(place.glob("[!.]*")) if path.is_dir())
+        skipped += [f"{path} is a folder within a folder; name it to search it" for path in inner]
         try:
-            if place.is_dir():
-                inner = (path for path in sorted(place.glob("[!.]*")) if path.is_dir())
-                skipped += [f"{path} is a folder within a folder; name it to search it" for path in inner]
-            photos += list_photos(place) if place.is_dir() else [place]
+            photos += list_photos(place)
         except ValueError as error:
             skipped.append(str(error))
     return list({photo.parent.resolve() / photo.name: photo for photo in photos}.values()), skipped

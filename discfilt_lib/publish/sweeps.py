@@ -89,7 +89,8 @@ def sweep(
         jobs = (delayed(_run)(name, values, out, fresh, cpu_count() // at_once) for values in runs.values())
         rows = Parallel(at_once, prefer="threads")(jobs)
         table = pd.DataFrame(rows)
-        if (table.error != "").all():
+        failed = table.error != ""
+        if failed.all():
             raise ValueError(f"no run finished, so {out} keeps what it had")
         headlines = [title for title in table if f"{title}, low" in table]
         numbers = [column for column in table if column not in (*grid, "page", "error")]
@@ -98,7 +99,7 @@ def sweep(
         if headlines:
             varied = [key for key in grid if table[key].nunique() > 1] or list(grid)[:1]
             with matplotlib.style.context(["default", STYLE_SHEET]):
-                sweep_figure(table[table.error == ""], varied, headlines).savefig(files / "sweep.png")
+                sweep_figure(table[~failed], varied, headlines).savefig(files / "sweep.png")
         page = plain_page(
             "sweep.html",
             title=f"A sweep of {name}",
@@ -108,7 +109,9 @@ def sweep(
             plotted=bool(headlines),
         )
         (files / "index.html").write_text(page, "utf-8")
-    for ledger in [] if (table.error != "").any() else out.glob("runs/*/.discfilt.json"):
+    if failed.any():  # perhaps a typing slip, which must not cost the earlier runs
+        return table
+    for ledger in out.glob("runs/*/.discfilt.json"):
         if (run := f"runs/{ledger.parent.name}") not in runs:
             print(f"Removing {run}, which is no part of this sweep", file=sys.stderr)
             retract(ledger.parent)
