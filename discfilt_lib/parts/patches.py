@@ -132,7 +132,7 @@ def _draw_clutter(
 ) -> pd.DataFrame:
     """Window centres that are more than ``gap`` patch widths, along x or y, from every known part."""
     random = np.random.default_rng(seed)
-    photos = dict(iter(annotations.groupby("image")))
+    photos, xy = annotations.groupby("image").indices, annotations[["x", "y"]].to_numpy()
     tries = max(20, 8 * count // len(photos), 4000 // len(photos))
     found = []
     for image in in_order(photos):
@@ -140,9 +140,9 @@ def _draw_clutter(
         working = shrunk_shape(shape, working_size)
         refuse_small(image, working, size)
         centres = np.unique(random.integers(size // 2, np.flip(working) - size // 2, (tries, 2)), axis=0)
-        known = rescale_points(photos[image][["x", "y"]].to_numpy(), shape, working)
+        known = rescale_points(xy[photos[image]], shape, working)
         free = centres[KDTree(known).query(centres, p=np.inf)[0] > gap * size]
-        found += [(image, CLUTTER, x, y) for x, y in rescale_points(free, working, shape)]
+        found += [(image, CLUTTER, x, y) for x, y in rescale_points(free, working, shape).tolist()]
     if len(found) < FEWEST_CLUTTER:
         raise ValueError(
             f"{_first_row(annotations, 'image', image)}: no room is left for clutter in any photo: "
@@ -186,7 +186,7 @@ def cut_parts(
         cut_first = pixels.dtype == np.uint8 and max(pixels.shape) <= working_size  # the same, and quicker
         photo = pixels if cut_first else working_grey(pixels, working_size)
         pieces = cut_patches(photo, rescale_points(xy[rows], pixels.shape, photo.shape), patch_size)
-        patches[rows] = [to_grey(piece) for piece in pieces] if cut_first else pieces
+        patches[rows] = to_grey(np.concatenate(pieces)).reshape(pieces.shape[:3]) if cut_first else pieces
 
     in_threads(lambda photo: cut(*photo), table.groupby("image").indices.items())
     if whites.any():  # 16-bit files share the greatest depth among them, so that a dark frame stays dark

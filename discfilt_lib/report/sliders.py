@@ -24,9 +24,9 @@ def slider(
     """Show the figure that ``draw(value)`` makes, with a slider across ``values``.
 
     ``start`` indexes the frame shown first, which also stands in for the slider in print.
-    ``spec`` formats a value for the reader.
+    ``spec`` formats a value for the reader. ``draw`` may instead update the current figure, which is quicker.
     """
-    frames, digests, places = [""] * len(values), [""] * len(values), []
+    frames, digests, places, figures = [""] * len(values), [""] * len(values), [], []
     name, texts = html.escape(label), [html.escape(spec.format(value)) for value in values]
     for index in sorted(range(len(values)), key=lambda index: index != start):
         draw(values[index])
@@ -46,6 +46,8 @@ def slider(
             f'src="data:image/webp;base64,{encode(picture, format="webp", quality=65, method=2)}" '
             f'style="max-width:100%{"" if index == start else ";display:none"}">'
         )
+        figures.append(figure)
+    for figure in figures:
         plt.close(figure)
     control = (
         f'<label style="display:block">{name} <input type="range" min="0" max="{len(values) - 1}" '
