@@ -64,15 +64,22 @@ def jet_case(dtype: DTypeLike = np.float32) -> dict[str, Any]:
     """The ten derivatives up to third order, at a width of 2 pixels."""
     image, sigma, orders = photo(dtype), 2.0, jet_orders(3)
     kernels = [gaussian_kernel(sigma, order).astype(dtype) for order in range(4)]
-    flipped = [kernel[::-1].copy() for kernel in kernels]
+    flipped, border = [kernel[::-1].copy() for kernel in kernels], cv2.BORDER_REFLECT
 
     def with_scipy() -> list[np.ndarray]:
         rows = [ndimage.convolve1d(image, kernel, axis=1) for kernel in kernels]  # shared, as ours are
         return [ndimage.convolve1d(rows[dx], kernels[dy], axis=0) for dy, dx in orders]
 
     def with_opencv() -> list[np.ndarray]:
-        border = cv2.BORDER_REFLECT
         return [cv2.sepFilter2D(image, -1, flipped[dx], flipped[dy], borderType=border) for dy, dx in orders]
 
-    peers: Peers = {"scipy.ndimage": with_scipy, "cv2.sepFilter2D": with_opencv}
+    def with_opencv_by_axis() -> list[np.ndarray]:
+        rows = [cv2.filter2D(image, -1, kernel[None], borderType=border) for kernel in flipped]
+        return [cv2.filter2D(rows[dx], -1, flipped[dy][:, None], borderType=border) for dy, dx in orders]
+
+    peers: Peers = {
+        "scipy.ndimage": with_scipy,
+        "cv2.sepFilter2D": with_opencv,
+        "cv2.filter2D, an axis at a time": with_opencv_by_axis,
+    }
     return checked("Third-order Gaussian jet, σ = 2, on 640×480", lambda: gaussian_jet(image, sigma), peers)

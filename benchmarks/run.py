@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import cv2
@@ -84,16 +85,17 @@ def functions() -> Iterator[Row]:
 
 def measure(command: str, out: str, environment: dict[str, str] | None = None) -> Row:
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-P", "-m", "discfilt_lib", *command.split(), "--out", out],
         env=environment,
         cwd=Path(out).parent,
     )
     while process.poll() is None:
         with suppress(psutil.Error):  # a worker may end while it is being measured
-            family = [process, *process.children(recursive=True)]
+            family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.25)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.25)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return {"seconds": time.perf_counter() - start, "gigabytes": peak / 1e9}
@@ -109,10 +111,13 @@ def commands() -> Iterator[Row]:
             )
         for chapter in ("eigenfilters", "gabor", "differential_invariants"):
             command = f"run {chapter}"
-            before = measure(command, f"{scratch}/old-{chapter}", old)["seconds"]
-            yield {"command": command, "target": 2.5, "release": before} | measure(
-                command, f"{scratch}/{chapter}"
-            )
+            rounds = [
+                {"release": measure(command, f"{scratch}/old-{chapter}-{turn}", old)["seconds"]}
+                | measure(command, f"{scratch}/{chapter}-{turn}")
+                for turn in range(3)
+            ]
+            medians = {key: median(row[key] for row in rounds) for key in rounds[0]}
+            yield {"command": command, "target": 2.5} | medians
 
 
 def detector() -> Iterator[Row]:
