@@ -3,13 +3,7 @@
 import sys
 
 from discfilt_lib.datasets.preflight import prepare
-from discfilt_lib.publish.chapters import (
-    BENCHMARKS,
-    find_chapter,
-    read_chapters,
-    values_of,
-    write_notebooks,
-)
+from discfilt_lib.publish.chapters import BENCHMARKS, find_chapter, read_chapters, write_notebooks
 from discfilt_lib.publish.execute import run_chapters
 from discfilt_lib.sources import source_root
 
@@ -18,7 +12,5 @@ if __name__ == "__main__":
     names = [find_chapter(word, list(stored)) for word in sys.argv[1:]] or [
         n for n in stored if n not in BENCHMARKS
     ]
-    # Data is fetched beforehand, so that no progress bar is stored.
-    prepare({name: values_of(stored[name]) for name in names})
-    runs = run_chapters({name: stored[name] for name in names})
+    runs = run_chapters({name: stored[name] for name in names}, prepare)
     write_notebooks({name: run.notebook for name, run in runs.items()}, source_root() / "notebooks")

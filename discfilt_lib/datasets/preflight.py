@@ -4,13 +4,15 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from joblib import Memory
+
 from .. import datasets
 from .cache import fetch, objects
 
 BENCHMARK_DATA = ("bsds500", "camvid", "oxford")
 
 
-def _check_labels(settings: Mapping[str, Any]) -> None:
+def _check_labels(settings: Mapping[str, Any], shared: str) -> None:
     from ..detection.grading import split_in_time
     from ..parts.patches import box_advice, cut_parts
     from .objects import load_annotations
@@ -18,7 +20,9 @@ def _check_labels(settings: Mapping[str, Any]) -> None:
     known, sizes = load_annotations(settings["dataset"]), (settings["patch_size"], settings["working_size"])
     if advice := box_advice(known[known.visible], *sizes):
         print(advice, file=sys.stderr)
-    cut_parts(known, *sizes, settings["seed"])
+    cut = Memory(shared, verbose=0).cache(cut_parts)
+    cut.clear(warn=False)  # which sets the folder up; else joblib does so only for a process's first
+    cut(known, *sizes, settings["seed"])
     if "photos" in settings:
         split_in_time(known)
 
@@ -34,8 +38,11 @@ def _check_photos(settings: Mapping[str, Any]) -> None:
         )
 
 
-def prepare(chapters: Mapping[str, Mapping[str, Any]]) -> None:
-    """Takes the parameter values of each chapter that will run. Imports wait, since most runs need few."""
+def prepare(chapters: Mapping[str, Mapping[str, Any]], shared: str) -> None:
+    """Takes the parameter values of each chapter that will run. Imports wait, since most runs need few.
+
+    The patches of a user's photos are left in the folder ``shared``, where `load_parts` looks for them.
+    """
     settings = {name: value for values in chapters.values() for name, value in values.items()}
     if settings.get("basis"):
         from ..parts.bases import import_basis
@@ -48,7 +55,7 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]]) -> None:
     if settings.get("dataset") in objects():
         fetch(settings["dataset"])
     elif "dataset" in settings:
-        _check_labels(settings)
+        _check_labels(settings, shared)
     if settings.get("region_dataset") in ("linemod", "camvid"):
         fetch(settings["region_dataset"])
     elif "region_dataset" in settings:

@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +13,8 @@ from typing import Any
 from nbformat import NotebookNode, from_dict, writes
 
 from . import reuse
-from .chapters import BENCHMARKS, Value, read_chapters, values_of, write_notebooks
-from .execute import run_chapters
+from .chapters import BENCHMARKS, read_chapters, values_of, write_notebooks
+from .execute import Prepare, run_chapters
 from .folder import BESIDE_RESULTS, file_hash, publishing
 from .handout import without_solutions
 from .links import for_jupyter
@@ -32,6 +32,9 @@ import atexit, gc
 gc.set_threshold(100_000)  # Sphinx keeps most of what it makes, so frequent collections only cost time
 import sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx_book_theme, sphinx.builders.html
 from jupyter_book.cli.main import main
+from pygments.lexers import get_lexer_by_name
+[*map(__import__, sphinx.application.builtin_extensions), get_lexer_by_name("ipython3")]
+gc.freeze()
 atexit.register(gc.freeze)  # and the last one only delays the end
 sys.stdin.read()
 main()
@@ -73,12 +76,11 @@ def _write_results(results: dict[str, Any], notebooks: Iterable[NotebookNode], f
 class Job:
     """Chapters to run, with their values written in.
 
-    ``prepare`` is given the values of each before any runs. ``fresh`` forbids reusing an earlier run,
-    and ``cores`` is as for `run_chapters`.
+    ``fresh`` forbids reusing an earlier run. ``prepare`` and ``cores`` are as for `run_chapters`.
     """
 
     notebooks: Mapping[str, NotebookNode]
-    prepare: Callable[[dict[str, dict[str, Value]]], None]
+    prepare: Prepare
     fresh: bool = False
     solutions: bool = True
     cores: int | None = None
@@ -98,8 +100,7 @@ class Job:
         for file in (file for run in record.values() for file in run["outputs"]):
             shutil.copyfile(out / file, into / file)
         to_run = {name: notebook for name, notebook in self.notebooks.items() if name not in record}
-        self.prepare({name: values_of(notebook) for name, notebook in to_run.items()})
-        for name, run in run_chapters(to_run, self.cores).items():
+        for name, run in run_chapters(to_run, self.prepare, self.cores).items():
             for file, content in run.saved.items():
                 (into / file).write_bytes(content)
             notebook = run.notebook if self.solutions else without_solutions(run.notebook)

@@ -62,7 +62,7 @@ def short_name(chapter: str) -> str:
 def read_chapters(folder: Path | None = None) -> dict[str, NotebookNode]:
     """Notebooks by name, in order: the stored ones unless ``folder`` is given."""
     paths = sorted((folder or source_root() / "notebooks").glob("[0-9][0-9]_*.ipynb"))
-    return {path.stem: nbformat.reads(path.read_text("utf-8"), 4) for path in paths}
+    return {path.stem: nbformat.v4.reads(path.read_text("utf-8")) for path in paths}
 
 
 def write_notebooks(notebooks: Mapping[str, NotebookNode], folder: Path) -> None:

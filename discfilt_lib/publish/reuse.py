@@ -24,7 +24,8 @@ _PACKAGES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib
 
 def versions() -> dict[str, str]:
     """Python's version, and every installed package's."""
-    found = {str(package.name).lower(): package.version for package in [*metadata.distributions()][::-1]}
+    packages = [package.metadata for package in metadata.distributions()]
+    found = {str(package["Name"]).lower(): package["Version"] for package in packages[::-1]}
     return {"python": platform.python_version()} | dict(sorted(found.items()))
 
 
@@ -53,15 +54,17 @@ def _fingerprint(path: Path) -> str:
 
 
 def inputs_of(read: Iterable[str], since: float) -> dict[str, str] | None:
-    """The fingerprint of each path that a chapter read, or None if one changed while it ran."""
-    rendered = cache_folder() / "mug"  # by the library alone, which checks it before each use
+    """The fingerprint of each path that a chapter read, or None if one changed ``since`` work began."""
+    cache = cache_folder()
+    rendered = cache / "mug"  # by the library alone, which checks it before each use
     installed = tuple(f"{folder}{os.sep}" for folder in (*_SYSTEM, LIBRARY, *_PACKAGES, rendered))
     names = {
         util.source_from_cache(name) if "__pycache__" in name and name.endswith(".pyc") else name
         for name in read
     }
     paths = [Path(name) for name in sorted(names) if name and not name.startswith(installed)]
-    if any(path.is_file() and path.stat().st_mtime > since for path in paths):
+    own = [path for path in paths if not path.is_relative_to(cache)]  # a download has a fixed hash
+    if any(path.is_file() and path.stat().st_mtime > since for path in own):
         return None
     return {str(path): _fingerprint(path) for path in paths}
 

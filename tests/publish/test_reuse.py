@@ -5,21 +5,29 @@ import os
 import shutil
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from discfilt_lib import load_parts
 from discfilt_lib.cli import main
+from discfilt_lib.datasets.preflight import prepare
 from discfilt_lib.publish import reuse
 from discfilt_lib.publish.book import Job
 from discfilt_lib.publish.chapters import read_chapters, values_of, with_values
+from discfilt_lib.publish.execute import run_chapters
 
 READS = """import pathlib, tempfile, own
 print([p.read_text() for p in pathlib.Path('data').iterdir()], own.VALUE, size)
 scratch = pathlib.Path(tempfile.mkdtemp(), 'no input')
 scratch.write_text('its own')
 scratch.read_text()"""
+
+
+def toy_chapter(settings, code):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
+    cells = [new_code_cell(settings, metadata={"tags": ["parameters"]}), new_code_cell(code)]
+    return new_notebook(cells=cells, metadata=kernel)
 
 
 def test_any_change_forbids_reuse(tmp_path, monkeypatch):
@@ -30,13 +38,12 @@ def test_any_change_forbids_reuse(tmp_path, monkeypatch):
         Path(name).write_text(text)
     monkeypatch.setattr(reuse, "LIBRARY", tmp_path / "library")
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    settings = new_code_cell("size = 1  # A size", metadata={"tags": ["parameters"]})
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
-    notebook = new_notebook(cells=[settings, new_code_cell(READS)], metadata=kernel)
+    notebook = toy_chapter("size = 1  # A size", READS)
 
     def ran(notebook, fresh=False):
         asked = {}
-        done = Job({"01_toy": notebook}, asked.update, fresh).run(Path("out"), Path("out"))
+        job = Job({"01_toy": notebook}, lambda values, _: asked.update(values), fresh)
+        done = job.run(Path("out"), Path("out"))
         assert done["01_toy"].cells[1].outputs[0].text.startswith("['first'")
         return bool(asked)
 
@@ -46,7 +53,7 @@ def test_any_change_forbids_reuse(tmp_path, monkeypatch):
 
     assert [ran(notebook), ran(notebook), ran(notebook, fresh=True)] == [True, False, True]
     assert not is_current(with_values(notebook, {"size": 2}))
-    assert not is_current(nbformat.from_dict(notebook | {"cells": [settings, new_code_cell(READS + "\n1")]}))
+    assert not is_current(toy_chapter("size = 1  # A size", READS + "\n1"))
     for name in ("data/a", "own.py", "library/code.py"):
         path, before, times = Path(name), Path(name).read_text(), Path(name).stat()
         path.write_text(before.swapcase() or "#")
@@ -66,6 +73,28 @@ def test_any_change_forbids_reuse(tmp_path, monkeypatch):
 def labels(toy_labels, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     toy_labels.to_csv("labels.csv", index=False)
+
+
+CUTS = """from discfilt_lib import load_parts
+from discfilt_lib.parts import patches
+patches.read_pixels = None  # so that decoding a photo fails
+print(load_parts(dataset, patch_size, working_size, seed).patches.sum())"""
+
+
+def test_a_chapter_takes_the_patches_that_were_cut_to_check_its_labels(labels, toy_labels):
+    values = {"dataset": "labels.csv", "patch_size": 15, "working_size": 1024, "seed": 0}
+    notebook = toy_chapter("\n".join(f"{name} = {value!r}  # Set" for name, value in values.items()), CUTS)
+    photo = toy_labels.image[0]
+
+    run = run_chapters({"01_toy": notebook}, prepare)["01_toy"]
+    assert float(run.notebook.cells[1].outputs[0].text) == load_parts("labels.csv", 15).patches.sum()
+    assert photo in run.inputs
+
+    def edited_meanwhile(*arguments):
+        prepare(*arguments)
+        Path(photo).touch()
+
+    assert run_chapters({"01_toy": notebook}, edited_meanwhile)["01_toy"].inputs is None
 
 
 def test_a_sweep_survives_a_failure_and_goes_on_where_it_stopped(labels, capsys):
