@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import ndimage, optimize, special
+from scipy import ndimage, optimize, sparse, special
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -86,16 +86,15 @@ class CountingClassifier(ClassifierMixin, BaseEstimator):
         for place, cue, centres, cuts in zip(places, cues.T, self.centres_, self.cuts_):
             knots = np.unique(centres)  # a value that fills many bins is counted in just one of them
             place[:] = np.interp(cue, knots, np.searchsorted(cuts, knots, "right"))
-        total = np.zeros((len(cues), len(self.classes_)))
-        for table, likelihoods in zip(self._tables(len(places)), self.likelihoods_):
-            logs = np.log(likelihoods)
-            if len(table) == 1:  # all classes at once, which is several times faster
-                below, fraction = np.divmod(places[table[0]], 1)
-                rows, slopes = below.astype(int), np.diff(logs, append=logs[:, -1:])
-                total += logs.T.take(rows, axis=0) + slopes.T.take(rows, axis=0) * fraction[:, None]
-            else:
-                total += np.transpose([ndimage.map_coordinates(log, places, order=1) for log in logs])
-        return total
+        logs = np.log(np.hstack(self.likelihoods_))
+        if logs.ndim > 2:
+            return np.transpose([ndimage.map_coordinates(log, places, order=1) for log in logs])
+        # Each cue weighs two neighbouring bins of its own table.
+        below = places.T.astype(int).clip(max=self.bins - 2)
+        fraction, first = places.T - below, below + self.bins * np.arange(len(places))
+        weights, bins = np.hstack([1 - fraction, fraction]), np.hstack([first, first + 1])
+        starts = np.arange(len(cues) + 1) * bins.shape[1]
+        return sparse.csr_array((weights.ravel(), bins.ravel(), starts), (len(cues), logs.shape[1])) @ logs.T
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """P(class | cues), as (pixels, classes)."""

@@ -35,6 +35,18 @@ def test_repeated_and_constant_values_are_looked_up_where_they_were_counted(join
     np.testing.assert_allclose(model.predict_proba([[0, 1], [1, 1], [2, 1]])[:, 1], [0, 0.8, 1], atol=0.07)
 
 
+@pytest.mark.parametrize("bins", [2, 7])
+def test_separate_cues_add_their_interpolated_log_likelihoods(bins):
+    random = np.random.default_rng(bins)
+    model = CountingClassifier(bins, joint=False).fit(random.normal(size=(500, 3)), np.arange(500) % 4)
+    cues = 3 * random.normal(size=(200, 3))  # many lie beyond the outer bins
+    expected = sum(
+        np.transpose([np.interp(cue, centres, row) for row in np.log(table)])
+        for cue, centres, table in zip(cues.T, model.centres_, model.likelihoods_)
+    )
+    np.testing.assert_allclose(model.log_likelihood(cues), expected, atol=1e-7)
+
+
 def test_chernoff_information_of_two_gaussians_has_its_closed_form():
     x = np.linspace(-10, 12, 2000)
     p, q = (density / density.sum() for density in (stats.norm.pdf(x), stats.norm.pdf(x, 2)))
