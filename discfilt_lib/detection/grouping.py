@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 from ..io.checking import LabelWarning
 
 STEADY = 0.25  # the most by which the logarithm of a distance between two parts of an object usually strays
+PARTS_COMPARED = 30  # of each object, since their pairs grow as the square
 
 
 def is_repeated(known: pd.DataFrame) -> pd.Series:
@@ -21,17 +22,18 @@ def is_repeated(known: pd.DataFrame) -> pd.Series:
 
 def _by_nearness(rows: pd.DataFrame) -> pd.Series:
     """Each point's object, from 0. The commonest part starts one at each of its points, and the rest join."""
-    objects = pd.Series(-1, rows.index)
-    for part in rows.part.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        points = rows.loc[rows.part == part, ["x", "y"]]
-        middles = rows.loc[objects >= 0, ["x", "y"]].groupby(objects).mean()
-        costs = cdist(points, middles if len(middles) else points, "sqeuclidean")
-        objects[points.index] = linear_sum_assignment(costs)[1]
-    return objects
+    points, objects = rows[["x", "y"]].to_numpy(float), np.zeros(len(rows), int)
+    first, *others = sorted(rows.groupby("part", sort=False).indices.values(), key=len, reverse=True)
+    objects[first], sums, counts = range(len(first)), points[first], np.ones((len(first), 1))
+    for own in others:
+        objects[own] = linear_sum_assignment(cdist(points[own], sums / counts, "sqeuclidean"))[1]
+        sums[objects[own]] += points[own]
+        counts[objects[own]] += 1
+    return pd.Series(objects, rows.index)
 
 
 def _is_steady(known: pd.DataFrame) -> bool:
-    points = known[["image", "object", "part", "x", "y"]]
+    points = known[["image", "object", "part", "x", "y"]].groupby(["image", "object"]).head(PARTS_COMPARED)
     pairs = points.merge(points, on=["image", "object"]).query("part_x < part_y")
     lengths = np.log1p(np.hypot(pairs.x_x - pairs.x_y, pairs.y_x - pairs.y_y))
     strays = lengths - lengths.groupby([pairs.part_x, pairs.part_y]).transform("median")
