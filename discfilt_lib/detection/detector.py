@@ -18,6 +18,7 @@ from .finder import Candidate, Finder
 from .objects import gather
 from .photo import Photo
 from .saving import load_finder, save_finder
+from .selection import find
 from .training import train
 
 GUESSES = 5
@@ -116,7 +117,7 @@ class PartDetector(BaseEstimator):
         refuse_scarce(known, 2)
         parts = np.unique(known.part[known.visible].to_numpy(str))
         objects = gather(known, parts, self.working_size, self.agreement > 0)
-        grey = all(np.ptp(photo.pixels[::8, ::8], axis=2).mean() < 0.005 for photo in objects.photos)
+        grey = all(photo.is_grey for photo in objects.photos)
         if search_of is not None:
             check_is_fitted(search_of)
         self.finder_ = train(objects, parts, grey, self, search_of.finder_ if search_of else None)
@@ -158,7 +159,7 @@ class PartDetector(BaseEstimator):
             raise ValueError(f"min_score must be a number, got {min_score!r}")
         photo = Photo(image, self.working_size, self.grey_)
         refuse_small("the photo", photo.shape, self.patch_size)
-        found = self.finder_.find(photo, (per_part or GUESSES) * (min_score < 0))
+        found = find(self.finder_, photo, (per_part or GUESSES) * (min_score < 0))
         empty = pd.DataFrame({"object": 0, "part": self.parts_[:0], "x": 0.0, "y": 0.0, "score": 0.0})
         rows = pd.concat(
             [empty, *(self._rows(photo, *each) for each in enumerate(found, 1))], ignore_index=True

@@ -1,7 +1,6 @@
-"""Find objects in a photo: search the poses coarsely, settle the best candidates' parts, and judge each."""
+"""What a detector has learned: to search the poses coarsely, then settle a candidate's parts and judge it."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -125,7 +124,8 @@ class Finder:
     def _maps(self, level: PartFilters | PatchClassifier, photo: Photo, pose: Pose, grid: Grid) -> np.ndarray:
         return level.maps(photo, pose, grid) * photo.holds(pose(grid.points), 4)
 
-    def _search_pose(self, photo: Photo, pose: Pose, grid: Grid | None = None) -> list[Candidate]:
+    def search_pose(self, photo: Photo, pose: Pose, grid: Grid | None = None) -> list[Candidate]:
+        """The peaks of the coarse search in one pose, over the whole photo unless given a grid."""
         grid = grid or Grid.around(pose.undo(photo.corners), 0, self.coarse.step)
         maps, points, found = self._maps(self.coarse, photo, pose, grid), grid.points.ravel(), []
         for kind in np.unique(self.kinds):
@@ -141,7 +141,7 @@ class Finder:
 
     def search(self, photo: Photo) -> list[Candidate]:
         """The distinct peaks of the coarse search over all poses, best first."""
-        each = in_threads(lambda pose: self._search_pose(photo, pose), self.poses(photo))
+        each = in_threads(lambda pose: self.search_pose(photo, pose), self.poses(photo))
         peaks = sorted(chain.from_iterable(each), key=lambda peak: -peak.outline)
         found: dict[int, list[Candidate]] = {kind: [] for kind in self.kinds}
         for peak in peaks[: 8 * MOST_CANDIDATES]:
@@ -173,11 +173,13 @@ class Finder:
         """The mean over as many of the best parts as usually show."""
         return float(np.sort(values)[-max(1, round(self.showing * len(values))) :].mean())
 
-    def _likeness(self, photo: Photo, candidates: list[Candidate]) -> np.ndarray:
+    def judge_wholes(self, photo: Photo, candidates: list[Candidate]) -> np.ndarray:
+        """How like its kind each candidate looks as a whole."""
         views = np.array([self.whole_view(photo, candidate.pose) for candidate in candidates])
         return self.likeness(views)[np.arange(len(candidates)), [candidate.kind for candidate in candidates]]
 
-    def _settled(self, photo: Photo, candidate: Candidate) -> Candidate:
+    def settled(self, photo: Photo, candidate: Candidate) -> Candidate:
+        """The candidate with its parts placed, and with its ``score`` and ``sight``."""
         own, pose = self.kinds == candidate.kind, candidate.pose
         grid = Grid.around(self.layouts[:, own], 0.15 * self.extent + 8, self.fine.step)
         maps = self._maps(self.fine, photo, pose, grid)[own].clip(0, 1.5)
@@ -196,68 +198,5 @@ class Finder:
         else:  # saved as version 1 or 2
             sight = evidence - 0.45 * np.clip(support, 0.5, 1)
         settled = replace(candidate, pose=refitted, points=pose(places), sight=sight)
-        terms = candidate.outline, support, self._likeness(photo, [settled])[0], self._best(detail)
+        terms = candidate.outline, support, self.judge_wholes(photo, [settled])[0], self._best(detail)
         return replace(settled, score=float(np.average(terms, weights=self.weights)))
-
-    def _second_look(self, photo: Photo, found: Candidate) -> Candidate:
-        """An object just outside the poses of the search may still pass, but with its parts misplaced."""
-        if not self.leeway or found.score < self.threshold:
-            return found
-        grid = Grid.around(self.layouts, 0.3 * self.extent, self.coarse.step)
-        steps = self.leeway * np.array([(TURN, 0), (-TURN, 0), (0, GROWTH), (0, -GROWTH)])
-        peaks = chain(
-            *in_threads(lambda step: self._search_pose(photo, found.pose.nudged(0, *step), grid), steps)
-        )
-        better = [peak for peak in peaks if peak.kind == found.kind and peak.outline > found.outline]
-        if not better:
-            return found
-        again = self._settled(photo, max(better, key=lambda peak: peak.outline))
-        is_same = self._is_repeat(replace(again, score=0), [found])
-        return again if is_same and again.score > found.score else found
-
-    def closeness(self, first: np.ndarray, second: np.ndarray, scale: float) -> float:
-        """From 0 to 1: how much of one object's points lie on the other's, or between two of them."""
-        between = (second[:, None] + second[:: 1 + len(second) // 8]).ravel() / 2
-        distances = np.abs(first[:, None] - np.r_[second, between]).min(axis=1) / (0.2 * self.extent * scale)
-        return float(np.exp(-(distances**2)).mean())
-
-    def _is_repeat(self, new: Candidate, kept: list[Candidate]) -> bool:
-        """Whether a candidate is a better one over again, perhaps in a wrong pose."""
-        for other in (other for other in kept if other.kind == new.kind):
-            scale = max(abs(new.pose.factor), abs(other.pose.factor))
-            same = np.exp(-((np.abs(new.points - other.points) / (0.15 * self.extent * scale)) ** 2)).mean()
-            near = self.closeness(new.points, other.points, scale)
-            if same > 0.6 or near > self.overlap or (near > 0.15 and new.score < 0.8 * other.score):
-                return True
-        return False
-
-    def _find_kind(self, photo: Photo, queue: list[Candidate], guesses: int) -> list[Candidate]:
-        settled: list[Candidate] = []
-        kept: list[Candidate] = []
-        absent, patience = 0, self.patience
-        while queue and (absent < patience or len(kept) < guesses):
-            for candidate in in_threads(partial(self._settled, photo), queue[:PATIENCE]):
-                if absent >= patience:  # only a guess, so asking for guesses changes no answer
-                    candidate = replace(candidate, score=min(candidate.score, self.threshold - 1e-3))
-                is_new = candidate.score >= self.threshold and not self._is_repeat(candidate, kept)
-                absent = 0 if is_new else absent + 1
-                settled.append(candidate)
-            kept = []
-            for candidate in sorted(settled, key=lambda c: -c.score):
-                kept += [candidate] * (not self._is_repeat(candidate, kept))
-            present = [candidate for candidate in kept if candidate.score >= self.threshold]
-            patience = PATIENCE if present else patience
-            queue = [c for c in queue[PATIENCE:] if not self._is_repeat(replace(c, score=np.inf), present)]
-        return kept
-
-    def find(self, photo: Photo, guesses: int = 0) -> list[Candidate]:
-        """The distinct objects that reach the threshold, then absent ones up to ``guesses`` of each kind."""
-        if not (candidates := self.search(photo)):
-            return []
-        promise = self._likeness(photo, candidates) + [candidate.outline for candidate in candidates]
-        ranked = [candidates[k] for k in np.argsort(-promise, kind="stable")]
-        kinds = [[c for c in ranked if c.kind == kind] for kind in np.unique(self.kinds)]
-        found = [
-            self._second_look(photo, c) for queue in kinds for c in self._find_kind(photo, queue, guesses)
-        ]
-        return sorted(found, key=lambda c: -c.score)

@@ -40,6 +40,11 @@ class Photo:
         return self._levels[0]
 
     @property
+    def is_grey(self) -> bool:
+        """Whether it has no more colour than compression leaves."""
+        return bool(np.ptp(self.pixels[::8, ::8], axis=2).mean() < 0.005)
+
+    @property
     def corners(self) -> np.ndarray:
         rows, columns = self.shape
         return np.array([0, columns - 1, (rows - 1) * 1j, columns - 1 + (rows - 1) * 1j])

@@ -15,6 +15,7 @@ from .part_maps import PartFilters, PatchClassifier
 from .photo import Photo
 from .poses import Pose, mean_shape
 from .presence import TO_CALIBRATE, TO_LEARN, Likeness, strangers
+from .selection import closeness, find
 
 COARSE_STEPS = 18  # across an object
 WEIGHTS = (1, 2, 1, 4)  # the more local a kind of evidence, the less it suffers when much is hidden
@@ -86,7 +87,8 @@ def _overlap(finder: Finder, objects: Objects, poses: list[Pose]) -> float:
     for owner in range(len(objects.photos)):
         for a, b in permutations(np.flatnonzero(objects.owners == owner)[:20], 2):
             if objects.kind(a) == objects.kind(b):
-                seen.append(finder.closeness(points[a], points[b], max(abs(poses[k].factor) for k in (a, b))))
+                scale = max(abs(poses[a].factor), abs(poses[b].factor))
+                seen.append(closeness(finder, points[a], points[b], scale))
     return max(seen) + 0.15
 
 
@@ -133,7 +135,7 @@ def _teach_search(
 def _threshold(finder: Finder, unrelated: list[Photo], emptied: list[Photo]) -> float:
     """From the very search that will be run, so that more poses bring no more false alarms."""
     best = in_threads(
-        lambda photo: max((each.score for each in finder.find(photo)), default=0), unrelated + emptied
+        lambda photo: max((each.score for each in find(finder, photo)), default=0), unrelated + emptied
     )
     # Painting may leave some of an object, or a whole one that nobody labelled, so the top scores are let go.
     own = [score for score in best[len(unrelated) :] if score < SURE] or [0]

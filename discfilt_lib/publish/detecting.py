@@ -20,6 +20,7 @@ from tqdm import tqdm
 from ..datasets.objects import load_annotations
 from ..detection.detector import PartDetector
 from ..detection.grading import accuracy, detect_all, grade, split_in_time
+from ..detection.photo import Photo
 from ..io.checking import LabelWarning
 from ..io.images import list_photos, read_pixels
 from ..io.tables import to_csv
@@ -151,7 +152,7 @@ def detect(saved: Path, places: Sequence[Path], out: Path, min_score: float = 0)
             tables.append(rows.assign(image=name)[["image", *rows]])
             counts = {"objects": rows["object"].nunique(), "parts": len(rows), "score": rows.score.max()}
             shown.append({"name": name, "link": quote(file), **counts})
-            colourless += not detector.grey_ and not np.ptp(np.atleast_3d(pixels[::8, ::8]), axis=2).any()
+            colourless += not detector.grey_ and Photo(pixels, detector.working_size).is_grey
         print(*(f"discfilt: skipped: {reason}\n" for reason in skipped), sep="", end="", file=sys.stderr)
         if not tables:
             raise ValueError("no photo could be read")
