@@ -24,6 +24,7 @@ BASE = {"checks", "discriminant", "filters", "io", "stats", "threads"}
 MODELS = BASE | {"parts", "detection", "pixels"}
 MAY_IMPORT = {
     "sources": set(),
+    "tracing": set(),
     **{name: {"checks"} for name in BASE},
     "io": {"filters"},
     "parts": BASE,

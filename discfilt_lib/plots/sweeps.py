@@ -18,9 +18,12 @@ def sweep_figure(table: pd.DataFrame, names: Sequence[str], headlines: Sequence[
     for number, (headline, name) in enumerate(((h, n) for h in headlines for n in names), 1):
         ax, others = figure.add_subplot(rows, columns, number), [other for other in names if other != name]
         is_scale = is_numeric_dtype(table[name]) and not is_bool_dtype(table[name])
-        for values, runs in table.groupby(others, sort=False) if others else [((), table)]:
+        lines = list(table.groupby(others, sort=False)) if others else [((), table)]
+        tried = pd.Index(table[name].unique())
+        for place, (values, runs) in enumerate(lines):
             runs = runs.sort_values(name) if is_scale else runs
-            x = runs[name] if is_scale else [literal(str(value)[-16:]) for value in runs[name]]
+            beside = 0.5 * ((place + 0.5) / len(lines) - 0.5)  # so that bars do not hide each other
+            x = runs[name] if is_scale else tried.get_indexer(pd.Index(runs[name])) + beside
             bars = [
                 (sign * (runs[f"{headline}, {end}"] - runs[headline])).clip(0)
                 for sign, end in ((-1, "low"), (1, "high"))
@@ -29,10 +32,14 @@ def sweep_figure(table: pd.DataFrame, names: Sequence[str], headlines: Sequence[
             ax.errorbar(
                 x, runs[headline], bars, marker="o", capsize=3, label=label, lw=1.5 * is_scale, elinewidth=1
             )
-        if is_scale and 0 < 50 * table[name].min() < table[name].max():
+        if is_scale and 0 < 8 * tried.min() < tried.max():
             ax.set_xscale("log")
-        elif is_scale and table[name].nunique() < 8:
-            ax.set_xticks(table[name].unique())
+        if not is_scale:
+            ax.set_xticks(range(len(tried)), [literal(str(value)[-16:]) for value in tried])
+            ax.set_xlim(-0.5, len(tried) - 0.5)
+        elif len(tried) < 8:
+            ax.set_xticks(tried, [f"{value:.10g}" for value in tried])
+            ax.minorticks_off()
         ax.set(xlabel=name, title=textwrap.fill(literal(headline), 90 // columns))
         if others and headline == headlines[0]:
             ax.legend(fontsize=7)

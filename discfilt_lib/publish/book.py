@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,12 +51,12 @@ def require_tex() -> None:
         )
 
 
-def _rendering(stage: Path, builder: str) -> AbstractContextManager[None]:
+def _rendering(stage: Path, builder: str, quiet: bool = False) -> AbstractContextManager[None]:
     """Jupyter Book loads while the block fills ``stage``, and then builds into its ``_build/<builder>``."""
     config = ("--config", stage / "book" / "_config.yml", "--toc", stage / "book" / "_toc.yml")
     strict = ("--warningiserror", "--nitpick", "--keep-going")
     command = (sys.executable, "-c", _JUPYTER_BOOK, "build", stage, *config, *strict, "--builder", builder)
-    return started(f"the pages as {builder}", *command, cwd=stage)
+    return started(f"the pages as {builder}", *command, cwd=stage, quiet=quiet)
 
 
 def _write_downloads(notebooks: Mapping[str, NotebookNode], folder: Path) -> None:
@@ -76,7 +76,7 @@ def _write_results(results: dict[str, Any], notebooks: Iterable[NotebookNode], f
 class Job:
     """Chapters to run, with their values written in.
 
-    ``fresh`` forbids reusing an earlier run. ``prepare`` and ``cores`` are as for `run_chapters`.
+    ``fresh`` forbids reusing an earlier run. The other fields are as for `run_chapters`.
     """
 
     notebooks: Mapping[str, NotebookNode]
@@ -84,6 +84,7 @@ class Job:
     fresh: bool = False
     solutions: bool = True
     cores: int | None = None
+    is_wanted: Callable[[], bool] = lambda: True
 
     def keys(self) -> dict[str, str]:
         context = reuse.surroundings(), self.solutions
@@ -100,7 +101,7 @@ class Job:
         for file in (file for run in record.values() for file in run["outputs"]):
             shutil.copyfile(out / file, into / file)
         to_run = {name: notebook for name, notebook in self.notebooks.items() if name not in record}
-        for name, run in run_chapters(to_run, self.prepare, self.cores).items():
+        for name, run in run_chapters(to_run, self.prepare, self.cores, self.is_wanted).items():
             for file, content in run.saved.items():
                 (into / file).write_bytes(content)
             notebook = run.notebook if self.solutions else without_solutions(run.notebook)
@@ -159,7 +160,7 @@ def make_chapter(out: Path, job: Job) -> Path:
         ) as fresh,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        with _rendering(stage := Path(scratch), "html"):
+        with _rendering(stage := Path(scratch), "html", quiet=bool(job.cores)):
             executed = job.run(out, fresh)
             copy_sources("book", stage / "book", "slides", "*.md")
             (stage / "book" / "_toc.yml").write_text(f"format: jb-article\nroot: {name}\n")

@@ -65,14 +65,15 @@ def copy_sources(name: str, target: Path, *skipped: str) -> None:
 
 
 @contextmanager
-def started(what: str, *command: str | Path, cwd: Path | None = None) -> Iterator[None]:
+def started(what: str, *command: str | Path, cwd: Path | None = None, quiet: bool = False) -> Iterator[None]:
     """Start a build tool that waits for its input to end. Leaving the block lets it run, as `run_tool`."""
     env = os.environ | {"DOCUTILSCONFIG": "", "MATPLOTLIBRC": os.devnull}  # the user's own settings stay out
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=cwd, env=env, text=True, errors="replace", **pipes) as tool:
         try:
             yield
-            print(f"Making {what}", file=sys.stderr)
+            if not quiet:
+                print(f"Making {what}", file=sys.stderr)
             output = tool.communicate()[0]
         finally:
             tool.kill()

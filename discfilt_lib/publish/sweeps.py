@@ -4,10 +4,12 @@ import hashlib
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import product
 from math import prod
 from pathlib import Path
+from threading import Semaphore
 from typing import Any
 
 import matplotlib.style
@@ -26,6 +28,7 @@ from .folder import publishing, retract
 from .pages import plain_page
 
 MOST_RUNS = 1000
+_RUNNING = Semaphore(MOST_AT_ONCE)
 
 
 def _folder(values: Mapping[str, Value]) -> str:
@@ -35,10 +38,20 @@ def _folder(values: Mapping[str, Value]) -> str:
     return f"runs/{words[:60]}-{hashlib.sha256(repr(values).encode()).hexdigest()[:6]}"
 
 
-def _run(name: str, values: dict[str, Value], out: Path, fresh: bool, cores: int) -> dict[str, Any]:
+def _run(
+    name: str, values: dict[str, Value], out: Path, fresh: bool, cores: int, files: Path
+) -> dict[str, Any]:
+    """One run's row. It gives up if the sweep's unfinished ``files`` go, which even a cluster can see."""
     folder, page = out / _folder(values), f"{_folder(values)}/{name}.html"
-    job = Job({name: with_values(read_chapters()[name], values)}, prepare, fresh, cores=cores)
+    job = Job(
+        {name: with_values(read_chapters()[name], values)},
+        prepare,
+        fresh,
+        cores=cores,
+        is_wanted=files.exists,
+    )
     row: dict[str, Any] = dict(values)
+    which = ", ".join(f"{key} {value}" for key, value in values.items())
     try:
         is_whole = (
             (out / page).is_file()
@@ -51,14 +64,27 @@ def _run(name: str, values: dict[str, Value], out: Path, fresh: bool, cores: int
             and reuse.is_current(reuse.earlier_runs(folder).get(name), job.keys()[name], folder)
         )
         if not reused:
-            make_chapter(folder, job)
+            with _RUNNING:
+                make_chapter(folder, job)
         for title, numbers in json.loads((folder / "results.json").read_text("utf-8"))["headline"].items():
             row |= zip((title, f"{title}, low", f"{title}, high"), [*numbers, None, None])
     except (ValueError, OSError) as error:
-        print(f"Failed {values}: {error}", file=sys.stderr)
+        if files.exists():
+            print(f"Failed {which}: {error}", file=sys.stderr)
         return row | {"page": "", "error": str(error)}
-    print(f"{'Reused' if reused else 'Finished'} {values}", file=sys.stderr)
+    print(f"{'Reused' if reused else 'Finished'} {which}", file=sys.stderr)
     return row | {"page": page, "error": ""}
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """On an interrupt joblib abandons its threads, so wait for them to clear up."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopping. Finished runs are kept, and the same sweep will go on from them.", file=sys.stderr)
+        _RUNNING.release(sum(_RUNNING.acquire() for _ in range(MOST_AT_ONCE)))
+        raise
 
 
 def sweep(
@@ -85,8 +111,9 @@ def sweep(
     parsed = (parse_parameters(zip(grid, map(str, texts)), declared) for texts in product(*grid.values()))
     runs = {_folder(values): values for values in parsed}
     at_once = min(cpu_count(), MOST_AT_ONCE, len(runs))
-    with publishing(out, "sweep", ["index.html", "sweep.csv", "sweep.png"]) as files:
-        jobs = (delayed(_run)(name, values, out, fresh, cpu_count() // at_once) for values in runs.values())
+    with _stopping_cleanly(), publishing(out, "sweep", ["index.html", "sweep.csv", "sweep.png"]) as files:
+        cores = cpu_count() // at_once
+        jobs = (delayed(_run)(name, values, out, fresh, cores, files) for values in runs.values())
         rows = Parallel(at_once, prefer="threads")(jobs)
         table = pd.DataFrame(rows)
         failed = table.error != ""
@@ -98,8 +125,9 @@ def sweep(
         (files / "sweep.csv").write_text(to_csv(table, None), "utf-8-sig")
         if headlines:
             varied = [key for key in grid if table[key].nunique() > 1] or list(grid)[:1]
+            changing = [title for title in headlines if table[title].nunique() > 1] or headlines
             with matplotlib.style.context(["default", STYLE_SHEET]):
-                sweep_figure(table[~failed], varied, headlines).savefig(files / "sweep.png")
+                sweep_figure(table[~failed], varied, changing).savefig(files / "sweep.png")
         page = plain_page(
             "sweep.html",
             title=f"A sweep of {name}",

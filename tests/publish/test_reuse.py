@@ -3,6 +3,10 @@
 import json
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -69,6 +73,29 @@ def test_any_change_forbids_reuse(tmp_path, monkeypatch):
     assert not is_current(notebook)
 
 
+IN_A_WORKER = """import os, pathlib, joblib, discfilt_lib.sources
+def work():
+    discfilt_lib.sources.source_root()
+    import helper
+    return os.getpid(), pathlib.Path('weights').read_text()
+assert joblib.Parallel(2)([joblib.delayed(work)()])[0][0] != os.getpid()"""
+
+
+def test_what_only_a_worker_reads_is_an_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = [tmp_path / "helper.py", tmp_path / "weights"]
+    for path in files:
+        path.write_text("1")
+    run = run_chapters({"01_toy": toy_chapter("", IN_A_WORKER)}, print)["01_toy"]
+    assert set(map(str, files)) <= set(run.inputs)
+
+
+def test_an_endless_cell_stops_once_it_is_not_wanted(tmp_path):
+    endless = toy_chapter("", f"open({str(tmp_path / 'begun')!r}, 'w')\nwhile True: pass")
+    with pytest.raises(ValueError, match="01_toy failed"):
+        run_chapters({"01_toy": endless}, print, is_wanted=lambda: not (tmp_path / "begun").exists())
+
+
 @pytest.fixture
 def labels(toy_labels, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -95,6 +122,22 @@ def test_a_chapter_takes_the_patches_that_were_cut_to_check_its_labels(labels, t
         Path(photo).touch()
 
     assert run_chapters({"01_toy": notebook}, edited_meanwhile)["01_toy"].inputs is None
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
+def test_an_interrupted_sweep_says_so_and_leaves_nothing_half_made(labels, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    command = "-m discfilt_lib sweep formulation -p dataset labels.csv -p seed 0,1,2 --out out"
+    options = {"env": os.environ | {"TMPDIR": str(scratch)}, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, *command.split()], start_new_session=True, **options) as sweep:
+        while sweep.poll() is None and not any(scratch.glob("*/joblib")):
+            time.sleep(0.05)
+        time.sleep(1)
+        os.killpg(sweep.pid, signal.SIGINT)
+        said = sweep.communicate()[1].splitlines()
+    assert sweep.returncode == 130
+    assert [line.split()[0] for line in said] == ["Stopping."]
+    assert [*scratch.iterdir(), *tmp_path.rglob(".unfinished-*")] == []
 
 
 def test_a_sweep_survives_a_failure_and_goes_on_where_it_stopped(labels, capsys):

@@ -1,4 +1,4 @@
-"""An IPython extension that lists the files and folders which a chapter reads, for `reuse`."""
+"""List the files and folders that a chapter and its workers read, for `publish.reuse`."""
 
 import os
 import sys
@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import Any
 
 
-def load_ipython_extension(shell: Any) -> None:
+def trace_reads() -> None:
+    """Append them to the file that ``DISCFILT_TRACE`` names, which only a command's run sets."""
+    if "DISCFILT_TRACE" not in os.environ:
+        return
     log = Path(os.environ["DISCFILT_TRACE"]).open("ab", buffering=0)  # noqa: SIM115
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
