@@ -113,7 +113,7 @@ class DiscriminantFilter(TransformerMixin, BaseEstimator):
         self._validate_params()
         between, within = scatter_matrices(X, y)
         if self.n_components > len(within):
-            raise ValueError(f"n_components must be from 1 to {len(within)}, got {self.n_components}")
+            raise ValueError(f"n_components asks for {self.n_components} eigenvectors of {len(within)} sets")
         self.alphas_ = best_combinations(between, within, self.n_components, self.ridge)
         self.ratios_ = criterion(self.alphas_, between, within)
         self.alpha_, self.ratio_ = self.alphas_[0], float(self.ratios_[0])

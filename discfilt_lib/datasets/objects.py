@@ -44,7 +44,10 @@ def load_annotations(source: Source) -> pd.DataFrame:
         elif not Path(source).expanduser().exists():
             names = [*objects(), "mug"]
             hint = "".join(f" Did you mean {name!r}?" for name in get_close_matches(source.lower(), names, 1))
-            raise ValueError(f"{source} is neither a label file nor one of {', '.join(names)}.{hint}")
+            where = f" There is nothing at {Path(source).expanduser().absolute()}."
+            raise ValueError(
+                f"{source} is neither a label file nor one of {', '.join(names)}.{hint or where}"
+            )
     return read_annotations(source)
 
 

@@ -30,10 +30,13 @@ def split_in_time(
         first = min(max(int(share * len(photos)), 2), len(photos) - 1)
         early, late = early + photos[:first], late + photos[first:]
     training, tested = (known[known.image.isin(evenly(*side))] for side in zip((early, late), most))
-    views = training[training.visible].part.value_counts()
+    views, trained = training[training.visible].part.value_counts(), training.image.nunique()
     training, tested = (side[side.part.isin(views.index[views >= 2])] for side in (training, tested))
     if not tested.visible.any():
-        raise ValueError("too few photos to keep any for testing: label each part in at least three")
+        raise ValueError(
+            f"too few photos to keep any for testing: no later part shows twice in the {trained} to train "
+            "on. Label each part in at least three, or train on more"
+        )
     return training, tested
 
 

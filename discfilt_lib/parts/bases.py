@@ -27,6 +27,8 @@ _UNIT = {"unit": [*POSITIVE, None]}
 
 def evenly_spaced(first: float, last: float, count: int) -> tuple[float, ...]:
     """Settings from the first to the last, for a basis."""
+    if first > last and count > 1:
+        raise ValueError(f"the range of widths or frequencies from {first:g} to {last:g} runs backwards")
     return tuple(np.linspace(first, last, count).tolist())
 
 

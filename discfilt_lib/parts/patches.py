@@ -147,7 +147,7 @@ def _draw_clutter(
         raise ValueError(
             f"{_first_row(annotations, 'image', image)}: no room is left for clutter in any photo: "
             f"nearly every window is within {gap * size:g} pixels of a part. "
-            "Use a smaller patch_size, or photos with more background"
+            "Use a smaller patch_size or clutter_gap, a larger working_size, or photos with more background"
         )
     return pd.DataFrame([found[i] for i in np.sort(random.permutation(len(found))[:count])], columns=COLUMNS)
 

@@ -15,6 +15,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from ..checks import check_each, one_of
 from ..discriminant import DiscriminantFilter, as_responses
+from ..io.marks import CLUTTER
 from ..threads import single_threaded_blas
 from .classifiers import GaussianClassifier, NeighbourClassifier
 from .patches import Parts, brightness
@@ -80,12 +81,15 @@ class Trials(Scores):
         The criterion of the discriminant filter.
     seconds : (rows,) array
         The time that each row took, from the basis's responses to a fitted classifier.
+    views : (trials,) array
+        The views drawn of a part, on average; fewer than asked for if the labels run out.
     """
 
     alphas: np.ndarray
     set_ratios: np.ndarray
     ratios: np.ndarray
     seconds: np.ndarray
+    views: np.ndarray
 
     def single_sets(self, classifier: str) -> np.ndarray:
         """Each set's area, averaged over trials."""
@@ -209,13 +213,14 @@ def run_trials(
                 seconds.append(time.perf_counter() - start + mixing * (method == "discriminant"))
                 rows.append((name, method, index, *_measure(fitted, queries, test_codes, scorer)))
                 start = time.perf_counter()
-        return rows, mixer.alpha_, mixer.set_ratios_, mixer.ratio_, seconds
+        views = np.sum(np.r_[y, test_y] != CLUTTER) / np.sum(names != CLUTTER)
+        return rows, mixer.alpha_, mixer.set_ratios_, mixer.ratio_, views, seconds
 
     results, test_share = _over_splits(parts, cv, trials, seed, n_jobs, trial)
     rows, *learned, seconds = zip(*results)
     table, curves = _collect(rows, ["classifier", "method", "filter_set"])
-    alphas, set_ratios, ratios = map(np.array, learned)
-    return Trials(table, curves, test_share, alphas, set_ratios, ratios, np.concatenate(seconds))
+    alphas, set_ratios, ratios, views = map(np.array, learned)
+    return Trials(table, curves, test_share, alphas, set_ratios, ratios, np.concatenate(seconds), views)
 
 
 def compare_models(

@@ -1,5 +1,8 @@
 """Put the paper's trials into words and tables. Every comparison here is computed."""
 
+import inspect
+import re
+import traceback
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,7 +18,17 @@ from ..stats import OUTCOMES, corrected_interval
 from .markup import listing, number, plain, with_interval
 from .prose import record, say, table
 
-_HEADLINES = {key: f"AUC of the mixture ({name})" for key, name in CLASSIFIERS.items()}
+FEWEST_RANKS = 5  # with fewer, even a perfect order comes by chance once in twenty-four
+_HEADLINES = {
+    **{f"AUC of the mixture ({name})": (key, "discriminant") for key, name in CLASSIFIERS.items()},
+    "AUC of all at once (Gaussian)": ("gaussian", "all"),
+}
+
+
+def _area(trials: Trials, classifier: str, method: str) -> np.ndarray:
+    """An arm's mean AUC and its interval, which few trials could take past what an area can be."""
+    interval = corrected_interval(trials.auc(classifier=classifier, method=method), trials.test_share)
+    return np.clip(interval, 0, 1)
 
 
 def summary(trials: Trials) -> pd.DataFrame:
@@ -36,25 +49,27 @@ def summary(trials: Trials) -> pd.DataFrame:
 
 def report_areas(trials: Trials) -> None:
     """The table of areas, and where the discriminant filter ranks among the sets."""
-    areas = summary(trials)
+    areas, views = summary(trials), trials.views.mean()
     table(areas)
     beaten = [np.sum(trials.single_sets(key) < areas.Discriminant[name]) for key, name in CLASSIFIERS.items()]
-    say(f"""These are mean areas over {len(trials.alphas)} trials. The discriminant filter scores above
+    say(f"""These are mean areas over {len(trials.alphas)} trials, with {views:.0f} views of a part
+    on average. The discriminant filter scores above
     {beaten[0]} of the {trials.alphas.shape[1]} single sets with the Gaussian classifier, and above
     {beaten[1]} with neighbours. The last column is a baseline: the mean brightness of the patch's middle,
     one number with no filter at all.""")
     record(
         auc=areas.to_dict("index"),
-        headline={
-            name: corrected_interval(trials.auc(classifier=key, method="discriminant"), trials.test_share)
-            for key, name in _HEADLINES.items()
-        },
+        headline={name: _area(trials, *arm) for name, arm in _HEADLINES.items()}
+        | {"Views drawn of a part, on average": [views]},
     )
 
 
 def report_ratios(trials: Trials) -> None:
     """How well the criterion ranks the single sets."""
     ratios, areas = trials.set_ratios.mean(axis=0), [trials.single_sets(name) for name in CLASSIFIERS]
+    if len(ratios) < FEWEST_RANKS:
+        say("There are too few sets here to say whether $R$ ranks them as the test does.")
+        return
     if not all(np.ptp(values) > 0 for values in (ratios, *areas)):
         say("The sets tie under at least one measure here, so their ranks cannot be compared.")
         return
@@ -94,15 +109,20 @@ def report_verdicts(judged: pd.DataFrame) -> None:
 def report_own_basis(name: str, like: str, parts: Parts, protocol: Mapping[str, Any]) -> None:
     """Run the basis "module:Class", and judge it by Q1 to Q3 and by the claims about the basis ``like``."""
     methods = {"methods": (*protocol["methods"], "search")}
-    trials = run_trials(parts, import_basis(name), **{**protocol, **methods})
+    basis = import_basis(name)
+    try:
+        trials = run_trials(parts, basis, **{**protocol, **methods})
+    except Exception as error:  # the reader's code may fail in any way
+        file = re.escape(str(getattr(inspect.getmodule(basis), "__file__", None)))
+        places = re.findall(rf'"{file}", line \d+', "".join(traceback.format_exception(error)))
+        raise ValueError(" at ".join([f"the basis {name} raised {error!r}", *places[-1:]])) from error
     judged, areas = judge({like: trials}, [*CLAIMS, *contrasts_for(like)]).assign(basis=name), summary(trials)
     say(f"Here is your basis, {plain(name)}, under the same protocol and tests.")
     table(areas)
     report_verdicts(judged)
-    own = corrected_interval(trials.auc(classifier="gaussian", method="discriminant"), trials.test_share)
     record(
         own_basis={"name": name, "auc": areas.to_dict("index"), "claims": judged.to_dict("records")},
-        headline={"AUC of your mixture (Gaussian)": own},
+        headline={"AUC of your mixture (Gaussian)": _area(trials, "gaussian", "discriminant")},
     )
 
 

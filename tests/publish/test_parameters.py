@@ -84,6 +84,35 @@ def test_the_number_of_training_photos_changes_the_detector():
     assert (len(few), len(more)) == (8, 12)
 
 
+def test_the_number_of_training_photos_leaves_the_later_test_alone():
+    few, more = (outcome("10_detection", "later.index", dataset="can", training_photos=n) for n in (4, 40))
+    assert few == more
+
+
+def test_more_views_teach_both_classifiers_once_classes_share_a_sharpness():
+    parts, areas = load_parts("can", clutter=1000), []
+    for views in (4, 200):
+        protocol = paper_protocol(10, views, shared=True) | {"methods": ["discriminant"]}
+        trials = discfilt_lib.run_trials(parts, discfilt_lib.GaborBasis(), **protocol)
+        areas.append(trials.table.groupby("classifier").auc.mean())
+    assert (areas[1] > areas[0] + 0.02).all()
+    assert trials.views.mean() == pytest.approx(parts.table.part.value_counts().drop("clutter").mean())
+
+
+def test_a_range_that_runs_backwards_is_refused():
+    with pytest.raises(ValueError, match=r"from 3 to 2\.5 runs backwards"):
+        outcome("07_eigenfilters", eigen_narrowest=3.0)
+
+
+def test_a_fault_in_a_readers_basis_is_placed(toy_parts, tmp_path, monkeypatch):
+    (tmp_path / "faulty.py").write_text(
+        "class Rows:\n def fit(self, X, y): return self\n def transform(self, X): return X[:, 99]"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(ValueError, match=r'faulty:Rows raised IndexError.* at ".*faulty\.py", line 3$'):
+        claims.report_own_basis("faulty:Rows", "gabor", toy_parts, paper_protocol(2) | {"n_jobs": 1})
+
+
 def test_a_readers_own_basis_meets_the_contrasts(toy_parts, tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(
         "class Rows:\n def fit(self, X, y): return self\n def transform(self, X): return X[:, 10:20:4, ::8]"
