@@ -15,11 +15,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import cv2
 import numpy as np
+import pandas as pd
 import psutil
 import scaling
 from filtering import bank_case, jet_case
@@ -101,23 +101,26 @@ def measure(command: str, out: str, environment: dict[str, str] | None = None) -
     return {"seconds": time.perf_counter() - start, "gigabytes": peak / 1e9}
 
 
-def commands() -> Iterator[Row]:
-    """Beside the first release, which reused nothing, so that its rebuild took as long as its build."""
-    with tempfile.TemporaryDirectory() as scratch, first_release() as old:
+def _round_of_commands(old: dict[str, str]) -> Iterator[Row]:
+    """The first release reused nothing, so its rebuild took as long as its build."""
+    with tempfile.TemporaryDirectory() as scratch:
         before = measure("book", f"{scratch}/old", old)["seconds"]
         for command, target in (("book", 2), ("book -p gabor_phase sine", 6)):
-            yield {"command": command, "target": target, "release": before} | measure(
-                command, f"{scratch}/new"
-            )
+            timing = measure(command, f"{scratch}/new")
+            yield {"command": command, "target": target, "release": before} | timing
         for chapter in ("eigenfilters", "gabor", "differential_invariants"):
             command = f"run {chapter}"
-            rounds = [
-                {"release": measure(command, f"{scratch}/old-{chapter}-{turn}", old)["seconds"]}
-                | measure(command, f"{scratch}/{chapter}-{turn}")
-                for turn in range(3)
-            ]
-            medians = {key: median(row[key] for row in rounds) for key in rounds[0]}
-            yield {"command": command, "target": 2.5} | medians
+            before = measure(command, f"{scratch}/old-{chapter}", old)["seconds"]
+            timing = measure(command, f"{scratch}/{chapter}")
+            yield {"command": command, "target": 2.5, "release": before} | timing
+
+
+def commands() -> list[Row]:
+    """Beside the first release: medians of three rounds, since one run can stray by a tenth."""
+    with first_release() as old:
+        rows = pd.DataFrame(row for _ in range(3) for row in _round_of_commands(old))
+    print(rows)
+    return rows.groupby("command", as_index=False, sort=False).median().to_dict("records")
 
 
 def detector() -> Iterator[Row]:
