@@ -63,6 +63,7 @@ def inputs_of(read: Iterable[str], since: float) -> dict[str, str] | None:
         for name in read
     }
     paths = [Path(name) for name in sorted(names) if name and not name.startswith(installed)]
+    paths = [path for path in paths if not path.match("fontlist-*")]  # Matplotlib's first run writes this
     own = [path for path in paths if not path.is_relative_to(cache)]  # a download has a fixed hash
     if any(path.is_file() and path.stat().st_mtime > since for path in own):
         return None

@@ -90,6 +90,14 @@ def test_what_only_a_worker_reads_is_an_input(tmp_path, monkeypatch):
     assert set(map(str, files)) <= set(run.inputs)
 
 
+def test_a_machines_first_run_can_be_reused(tmp_path, monkeypatch):
+    monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
+    drawing = toy_chapter("", "import matplotlib.font_manager")
+    runs = run_chapters({"01_first": drawing, "02_second": drawing}, print, cores=1)
+    assert any(tmp_path.iterdir())
+    assert all(run.inputs is not None for run in runs.values())
+
+
 def test_an_endless_cell_stops_once_it_is_not_wanted(tmp_path):
     endless = toy_chapter("", f"open({str(tmp_path / 'begun')!r}, 'w')\nwhile True: pass")
     with pytest.raises(ValueError, match="01_toy failed"):
@@ -129,6 +137,9 @@ def test_an_interrupted_sweep_says_so_and_leaves_nothing_half_made(labels, tmp_p
     (scratch := tmp_path / "scratch").mkdir()
     command = "-m discfilt_lib sweep formulation -p dataset labels.csv -p seed 0,1,2 --out out"
     options = {"env": os.environ | {"TMPDIR": str(scratch)}, "stderr": subprocess.PIPE, "text": True}
+    options["preexec_fn"] = lambda: signal.signal(
+        signal.SIGINT, signal.SIG_DFL
+    )  # a background job ignores it
     with subprocess.Popen([sys.executable, *command.split()], start_new_session=True, **options) as sweep:
         while sweep.poll() is None and not any(scratch.glob("*/joblib")):
             time.sleep(0.05)
