@@ -26,11 +26,14 @@ def slider(
     ``start`` indexes the frame shown first, which also stands in for the slider in print.
     ``spec`` formats a value for the reader. ``draw`` may instead update the current figure, which is quicker.
     """
-    frames, digests, places, figures = [""] * len(values), [""] * len(values), [], []
+    frames, digests, places = [""] * len(values), [""] * len(values), []
+    figure: Any = None
     name, texts = html.escape(label), [html.escape(spec.format(value)) for value in values]
     for index in sorted(range(len(values)), key=lambda index: index != start):
         draw(values[index])
-        figure, text = plt.gcf(), texts[index]
+        previous, figure, text = figure, plt.gcf(), texts[index]
+        if previous not in (None, figure):
+            plt.close(previous)
         digests[index] = digest(figure)
         if index == start:
             picture = render(figure)
@@ -46,9 +49,7 @@ def slider(
             f'src="data:image/webp;base64,{encode(picture, format="webp", quality=65, method=2)}" '
             f'style="max-width:100%{"" if index == start else ";display:none"}">'
         )
-        figures.append(figure)
-    for figure in figures:
-        plt.close(figure)
+    plt.close(figure)
     control = (
         f'<label style="display:block">{name} <input type="range" min="0" max="{len(values) - 1}" '
         f'value="{start}" autocomplete="off" aria-valuetext="{texts[start]}" '

@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from discfilt_lib.plots import literal
-from discfilt_lib.report import number, plain
+from discfilt_lib.report import number, plain, slider
 from discfilt_lib.report.digest import digest
 from discfilt_lib.report.notebook import render
 
@@ -47,3 +47,16 @@ def test_a_name_stays_text(name):
 )
 def test_numbers_have_a_true_minus_and_no_negative_zero(value, spec, text):
     assert number(value, spec) == text
+
+
+@pytest.mark.parametrize("anew", [True, False])
+def test_a_slider_keeps_few_figures_open(anew):
+    plt.close("all")
+    counts = []
+
+    def draw(value):
+        (plt.figure() if anew else plt.gcf()).gca().plot([0, value])
+        counts.append(len(plt.get_fignums()))
+
+    slider(draw, [1, 2, 3, 4], "Slope")
+    assert (max(counts), plt.get_fignums()) == (1 + anew, [])
