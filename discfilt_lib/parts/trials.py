@@ -16,6 +16,7 @@ from sklearn.utils.validation import has_fit_parameter
 from ..checks import check_each, one_of
 from ..discriminant import DiscriminantFilter, as_responses
 from ..io.marks import CLUTTER
+from ..stats import corrected_interval
 from ..threads import single_threaded_blas
 from .classifiers import GaussianClassifier, NeighbourClassifier
 from .patches import Parts, brightness
@@ -61,6 +62,10 @@ class Scores:
     def auc(self, **arm: Any) -> np.ndarray:
         """One arm's area in each trial, such as ``auc(classifier="knn", method="all")``."""
         return self.table.auc.to_numpy()[self._rows(arm)]
+
+    def interval(self, **arm: Any) -> np.ndarray:
+        """One arm's mean area and its 95% interval, kept within what an area can be."""
+        return np.clip(corrected_interval(self.auc(**arm), self.test_share), 0, 1)
 
     def roc(self, **arm: Any) -> np.ndarray:
         """One arm's curve in each trial."""

@@ -44,15 +44,13 @@ class CountingClassifier(ClassifierMixin, BaseEstimator):
         self.bins = bins
         self.joint = joint
 
-    def _tables(self, cues: int) -> list[list[int]]:
-        return [list(range(cues))] if self.joint else [[cue] for cue in range(cues)]
-
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Count (pixels, cues) values ``X`` by their labels ``y``."""
         self._validate_params()
         cues, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
         self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-        tables = self._tables(cues.shape[1])
+        columns = range(cues.shape[1])
+        tables = [list(columns)] if self.joint else [[column] for column in columns]
         shape = (len(sizes), *[self.bins] * len(tables[0]))
         cells = int(self.bins) ** len(tables[0])
         if cells > MAX_CELLS:

@@ -83,7 +83,9 @@ def _stopping_cleanly() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         print("Stopping. Finished runs are kept, and the same sweep will go on from them.", file=sys.stderr)
-        _RUNNING.release(sum(_RUNNING.acquire() for _ in range(MOST_AT_ONCE)))
+        for _ in range(MOST_AT_ONCE):  # once we hold every place, no run is left
+            _RUNNING.acquire()
+        _RUNNING.release(MOST_AT_ONCE)
         raise
 
 

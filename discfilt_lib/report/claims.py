@@ -14,7 +14,7 @@ from ..parts.bases import import_basis
 from ..parts.claims import BASES, CLAIMS, CLASSIFIERS, RIVALS, contrasts_for, judge
 from ..parts.patches import Parts
 from ..parts.trials import Trials, run_trials
-from ..stats import OUTCOMES, corrected_interval
+from ..stats import OUTCOMES
 from .markup import listing, number, plain, with_interval
 from .prose import record, say, table
 
@@ -23,12 +23,6 @@ _HEADLINES = {
     **{f"AUC of the mixture ({name})": (key, "discriminant") for key, name in CLASSIFIERS.items()},
     "AUC of all at once (Gaussian)": ("gaussian", "all"),
 }
-
-
-def _area(trials: Trials, classifier: str, method: str) -> np.ndarray:
-    """An arm's mean AUC and its interval, which few trials could take past what an area can be."""
-    interval = corrected_interval(trials.auc(classifier=classifier, method=method), trials.test_share)
-    return np.clip(interval, 0, 1)
 
 
 def summary(trials: Trials) -> pd.DataFrame:
@@ -57,11 +51,8 @@ def report_areas(trials: Trials) -> None:
     {beaten[0]} of the {trials.alphas.shape[1]} single sets with the Gaussian classifier, and above
     {beaten[1]} with neighbours. The last column is a baseline: the mean brightness of the patch's middle,
     one number with no filter at all.""")
-    record(
-        auc=areas.to_dict("index"),
-        headline={name: _area(trials, *arm) for name, arm in _HEADLINES.items()}
-        | {"Views drawn of a part, on average": [views]},
-    )
+    headline = {name: trials.interval(classifier=key, method=arm) for name, (key, arm) in _HEADLINES.items()}
+    record(auc=areas.to_dict("index"), headline=headline | {"Views drawn of a part, on average": [views]})
 
 
 def report_ratios(trials: Trials) -> None:
@@ -122,7 +113,9 @@ def report_own_basis(name: str, like: str, parts: Parts, protocol: Mapping[str, 
     report_verdicts(judged)
     record(
         own_basis={"name": name, "auc": areas.to_dict("index"), "claims": judged.to_dict("records")},
-        headline={"AUC of your mixture (Gaussian)": _area(trials, "gaussian", "discriminant")},
+        headline={
+            "AUC of your mixture (Gaussian)": trials.interval(classifier="gaussian", method="discriminant")
+        },
     )
 
 
