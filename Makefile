@@ -1,6 +1,10 @@
-PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+WHERE := -c "import ensurepip, sys; print(sys.executable)"
+# The version in .python-version if it is there, or else the default. That is asked for outside the checkout,
+# where a version manager does not insist on the one that is missing.
+PYTHON ?= $(shell python$$(cat .python-version) $(WHERE) 2>/dev/null || (cd / && python3 $(WHERE)))
+IS_RECENT := -c "import sys; sys.exit(sys.version_info < ($(subst .,$(shell echo ,),$(shell cat .python-version))))"
 
 .PHONY: book test notebooks benchmarks lock
 
@@ -27,9 +31,11 @@ benchmarks: $(READY)
 
 # Pins the newest versions that pyproject.toml allows.
 lock: $(READY)
-	$(BIN)/python scripts/lock.py --update
+	$(BIN)/uv pip compile pyproject.toml --extra test --universal --upgrade --system-certs --quiet \
+		--python-version $$(cat .python-version) --no-header --no-annotate --no-emit-package pip -o requirements.lock
 
 $(READY): requirements.lock pyproject.toml
-	$(PYTHON) -m venv .venv
+	@"$(PYTHON)" $(IS_RECENT) || { echo "discfilt needs Python $$(cat .python-version) or later"; exit 1; }
+	@$(BIN)/python $(IS_RECENT) 2>/dev/null && $(BIN)/python -m pip --version >/dev/null || "$(PYTHON)" -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[test]"
 	touch $@

@@ -1,5 +1,6 @@
 """Settings shared by the tests and by nbval."""
 
+import os
 from pathlib import Path
 
 import matplotlib
@@ -8,7 +9,17 @@ import pytest
 from discfilt_lib.datasets.cache import fetch
 
 matplotlib.use("agg")
-SHARED = Path(__file__).resolve().parent.parent / "shared"
+ROOT = Path(__file__).resolve().parent
+SHARED = ROOT.parent / "shared"
+# pyproject.toml makes deprecations errors in the tests. This does so for our code in commands and kernels.
+MODULES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts) for path in ROOT.glob("discfilt_lib/**/*.py")
+]
+os.environ["PYTHONWARNINGS"] = ",".join(
+    f"error::{kind}Warning:{module}"
+    for kind in ("Deprecation", "Future")
+    for module in ("__main__", *MODULES)
+)
 
 
 def pytest_collectstart(collector):

@@ -3,7 +3,7 @@ name: discfilt
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - --constraint requirements.lock

@@ -23,11 +23,12 @@ from skimage.restoration import inpaint_biharmonic
 
 from discfilt_lib import PartDetector, load_annotations
 from discfilt_lib.datasets import fetch
-from discfilt_lib.detection.grading import accuracy, detect_all, grade, split_in_time
-from discfilt_lib.detection.objects import MOST_PHOTOS, evenly
+from discfilt_lib.detection import accuracy, detect_all, grade, split_in_time
+from discfilt_lib.detection.objects import MOST_PHOTOS
 from discfilt_lib.io import list_photos, read_pixels
 from discfilt_lib.parts import in_order
 from discfilt_lib.parts.splits import reserved_photos
+from discfilt_lib.sampling import evenly
 
 SETS = (
     "can, later",

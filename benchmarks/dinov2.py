@@ -47,14 +47,14 @@ def area(model: LogisticRegression, X: np.ndarray, y: np.ndarray) -> float:
 
 def areas(network: torch.nn.Module, name: str) -> list[float]:
     parts = load_parts(name, working_size=describe(name)["working_size"])
-    splits, y = list(BlockSplit(TRIALS).split(None, parts.labels, parts.photo_numbers)), parts.labels
+    splits, y = list(BlockSplit(TRIALS).split(None, parts.labels, parts.groups)), parts.labels
     used, X = np.unique(np.concatenate([np.r_[split] for split in splits])), np.zeros((len(y), 768))
     for rows in np.array_split(used, len(used) // 32 + 1):
         found = tokens(network, parts.patches[rows, None], (SIDE, SIDE))
         X[rows] = np.hstack([found[:, 0], found[:, found.shape[1] // 2]])  # the whole patch, and its centre
     head, first = make_pipeline(StandardScaler(), LogisticRegression(max_iter=500)), splits[0][0]
     folds = StratifiedKFold(min(3, np.unique(y[first], return_counts=True)[1].min()))
-    search = GridSearchCV(head, {"logisticregression__C": [0.001, 0.01, 0.1, 1]}, scoring=area, cv=folds)
+    search = GridSearchCV(head, {"logisticregression__alpha": [1000, 100, 10, 1]}, scoring=area, cv=folds)
     head = search.fit(X[first], y[first]).best_estimator_
     return [round(area(head.fit(X[train], y[train]), X[test], y[test]), 5) for train, test in splits]
 
@@ -83,7 +83,9 @@ class DinoDetector:
             at = np.r_[near, others].clip(0, np.subtract(cells.shape[1::-1], 1))
             features.append(interpn([np.arange(side) for side in cells.shape[:2]], cells, at[:, ::-1]))
             labels += [*rows.part.repeat(5), *[""] * len(others)]
-        self.head = LogisticRegression(C=0.1, max_iter=300).fit(np.vstack(features, dtype=np.float32), labels)
+        self.head = LogisticRegression(alpha=10, max_iter=300).fit(
+            np.vstack(features, dtype=np.float32), labels
+        )
         return self
 
     def detect(self, pixels: np.ndarray, per_part: int = 5, min_score: float = -np.inf) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from discfilt_lib import (
     load_annotations,
     load_parts,
 )
-from discfilt_lib.detection.grading import grade, split_in_time
+from discfilt_lib.detection import grade, split_in_time
 from discfilt_lib.detection.windows import collapse
 from discfilt_lib.filters.convolution import convolve_bank
 from discfilt_lib.io.images import read_pixels

@@ -1,6 +1,7 @@
 """The ``discfilt`` command. Heavy imports wait until the arguments are known to be sound."""
 
 import argparse
+import signal
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
@@ -79,7 +80,7 @@ def _chapter(arguments: argparse.Namespace) -> Path | str:
 
 
 def _train(arguments: argparse.Namespace) -> Path | str:
-    from .publish.detecting import PARAMETERS, train
+    from .publish.training import PARAMETERS, train
 
     if arguments.help:
         return _help(arguments, PARAMETERS)
@@ -93,6 +94,12 @@ def _detect(arguments: argparse.Namespace) -> Path:
 
     out = arguments.out or Path("_build", "detections")
     return detect(arguments.detector, arguments.photos, out, arguments.min_score)
+
+
+def _evaluate(arguments: argparse.Namespace) -> Path:
+    from .publish.training import evaluate
+
+    return evaluate(arguments.detector, arguments.labels, arguments.out or Path("_build", "evaluation"))
 
 
 def _slides(arguments: argparse.Namespace) -> Path:
@@ -138,6 +145,7 @@ def _parser() -> argparse.ArgumentParser:
     sweep = add("sweep", _chapter, "run one chapter for several values, and plot the results", "A,B,C")
     train = add("train", _train, "learn a detector from labelled photos, and save it", "VALUE", "FILE")
     detect = add("detect", _detect, "find a saved detector's parts in new photos")
+    evaluate = add("evaluate", _evaluate, "grade a saved detector on labelled photos")
     slides = add("slides", _slides, "make the two slide decks")
     add("handout", _handout, "write student notebooks without solutions")
     fetch = add("fetch", _fetch, "download data sets into the cache", out="")
@@ -155,7 +163,9 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument(
         "labels", nargs="?", metavar="LABELS", help="a label file or folder, or a built-in object"
     )
-    detect.add_argument("detector", type=Path, metavar="FILE", help="from discfilt train")
+    for command in (detect, evaluate):
+        command.add_argument("detector", type=Path, metavar="FILE", help="from discfilt train")
+    evaluate.add_argument("labels", metavar="LABELS", help="a label file or folder, or a built-in object")
     detect.add_argument(
         "photos", type=Path, nargs="+", metavar="PHOTOS", help="files, and folders without their subfolders"
     )
@@ -172,6 +182,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     arguments = _parser().parse_args(argv)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it clears up, as after Ctrl-C
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(

@@ -38,7 +38,7 @@ def pool(values: ArrayLike, scenes: ArrayLike) -> dict[str, float]:
 
 def survive_holm(t: ArrayLike, freedom: ArrayLike) -> np.ndarray:
     """Which of a family of t statistics stay significant at 5%, two-sided, under Holm's correction."""
-    chances = 2 * stats.t.sf(np.abs(t), freedom)
+    chances = 2 * stats.t.sf(np.abs(np.asarray(t)), freedom)
     order = np.argsort(chances)
     return np.logical_and.accumulate(chances[order] * np.arange(len(order), 0, -1) < 0.05)[np.argsort(order)]
 

@@ -4,13 +4,11 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 _controller = cache(ThreadpoolController)  # finding the libraries takes milliseconds
 _cores = cache(cpu_count)
 
@@ -20,7 +18,7 @@ def single_threaded_blas() -> Any:
     return _controller().limit(limits=1, user_api="blas")
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map over one thread a core, but few enough that each may hold a large photo. Nested calls add none."""
     if threading.current_thread().name.startswith(__name__):
         return list(map(work, items))

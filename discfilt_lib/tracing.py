@@ -2,15 +2,20 @@
 
 import os
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 
 def trace_reads() -> None:
     """Append them to the file that ``DISCFILT_TRACE`` names, which only a command's run sets."""
-    if "DISCFILT_TRACE" not in os.environ:
+    if not (trace := os.environ.get("DISCFILT_TRACE")):
         return
-    log = Path(os.environ["DISCFILT_TRACE"]).open("ab", buffering=0)  # noqa: SIM115
+
+    @cache
+    def log(path: Path) -> None:
+        with Path(trace).open("ab") as stream:  # Windows cannot remove a file that a worker holds open
+            stream.write(os.fsencode(path) + b"\0")
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -20,6 +25,6 @@ def trace_reads() -> None:
         else:
             return
         if is_input and not isinstance(arguments[0], int):
-            log.write(os.fsencode(Path(os.fsdecode(arguments[0] or ".")).absolute()) + b"\0")
+            log(Path(os.fsdecode(arguments[0] or ".")).absolute())
 
     sys.addaudithook(note)

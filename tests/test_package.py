@@ -20,13 +20,25 @@ EXAMPLES = {
     for page in [ROOT / "README.md", *sorted((ROOT / "book" / "using").glob("*.md"))]
     for number, example in enumerate(re.findall(r"```python\n(.+?)```", page.read_text("utf-8"), re.DOTALL))
 }
-BASE = {"checks", "discriminant", "filters", "io", "stats", "threads"}
+BASE = {
+    "checks",
+    "discriminant",
+    "filters",
+    "io",
+    "stats",
+    "threads",
+    "sampling",
+    "twins",
+    "hashing",
+    "scratch",
+}
 MODELS = BASE | {"parts", "detection", "pixels"}
 MAY_IMPORT = {
     "sources": set(),
     "tracing": set(),
     **{name: {"checks"} for name in BASE},
     "io": {"filters"},
+    "twins": {"io", "threads"},
     "parts": BASE,
     "pixels": BASE,
     "detection": BASE | {"parts"},
@@ -145,3 +157,29 @@ def test_the_readmes_headlines_are_the_stored_results():
 def test_no_module_shadows_a_public_name(package):
     modules = {path.stem for path in ROOT.joinpath(*package.split(".")).iterdir()}
     assert not modules & set(import_module(package).__all__)
+
+
+def test_everything_follows_the_python_version_file():
+    version = (ROOT / ".python-version").read_text().strip()
+    stated = {
+        "pyproject.toml": [f'">={version}"', f'"py{version.replace(".", "")}"', f'version = "{version}"'],
+        "environment.yml": [f"python={version}\n"],
+        ".github/workflows/tests.yml": [f"python:{version}\n"],
+        "README.md": [f"Python {version} or later"],
+        "book/using/rerunning.md": [f"Python {version} or later"],
+    }
+    for file, phrases in stated.items():
+        assert [phrase for phrase in phrases if phrase not in (ROOT / file).read_text("utf-8")] == [], file
+    assert "://" not in (ROOT / "requirements.lock").read_text()
+
+
+def test_our_deprecated_calls_fail_in_commands_too():
+    script = (
+        "import warnings; warnings.warn_explicit('old', DeprecationWarning, 'cli.py', 1, 'discfilt_lib.cli')"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 1
+
+
+def test_no_stored_chapter_holds_a_warning():
+    outputs = [out for nb in read_chapters().values() for cell in nb.cells for out in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []

@@ -24,7 +24,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: make book
       - run: .venv/bin/discfilt slides --book _build --out _build/html/slides
       - uses: actions/upload-pages-artifact@v5

@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: python:3.14
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v7

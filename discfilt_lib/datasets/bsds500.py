@@ -6,8 +6,9 @@ import numpy as np
 from scipy.io import loadmat
 
 from ..io.images import read_pixels
+from ..sampling import evenly
 from .cache import fetch
-from .labelled import Examples, PixelData, spread
+from .labelled import Examples, PixelData
 
 NOTE = (
     "Several people outlined the things in each photo (Martin et al. 2001; Arbeláez et al. 2011). "
@@ -25,7 +26,7 @@ def load_bsds500(train: int | None = None, test: int | None = None, held_out: st
     root = fetch("bsds500") / "BSDS500" / "data"
 
     def split(name: str, count: int | None) -> Examples:
-        photos = spread(sorted((root / "images" / name).glob("*.jpg")), count)
+        photos = evenly(sorted((root / "images" / name).glob("*.jpg")), count, 0.5)
         truths = [root / "groundTruth" / name / f"{photo.stem}.mat" for photo in photos]
         return Examples(list(map(read_pixels, photos)), list(map(read_boundaries, truths)))
 

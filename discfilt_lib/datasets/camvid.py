@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..io.images import read_pixels
+from ..sampling import evenly
 from .cache import fetch
-from .labelled import Examples, PixelData, spread
+from .labelled import Examples, PixelData
 
 CLASSES = ("sky", "road", "vegetation", "building", "other")
 # From sky, building, pole, road, pavement, tree, sign, fence, car, pedestrian, cyclist and unlabelled.
@@ -21,7 +22,7 @@ def load_camvid(train: int | None = None, test: int | None = None, held_out: str
     root = fetch("camvid") / "CamVid"
 
     def split(name: str, count: int | None) -> Examples:
-        frames = spread(sorted((root / name).glob("*.png")), count)
+        frames = evenly(sorted((root / name).glob("*.png")), count, 0.5)
         labels = [GROUPING[read_pixels(root / f"{name}annot" / frame.name)] for frame in frames]
         return Examples(list(map(read_pixels, frames)), labels)
 

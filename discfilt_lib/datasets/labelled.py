@@ -39,10 +39,3 @@ class PixelData:
     train: Examples
     test: Examples
     classes: tuple[str, ...] = ()
-
-
-def spread(items: list, count: int | None) -> list:
-    """At most ``count`` items, evenly spaced through the list; all of them for None."""
-    if count is None or count >= len(items):
-        return items
-    return [items[(2 * k + 1) * len(items) // (2 * count)] for k in range(count)]

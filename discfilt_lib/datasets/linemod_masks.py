@@ -5,7 +5,8 @@ from scipy import ndimage
 
 from ..filters.arrays import shrink
 from ..io.images import read_image
-from .labelled import Examples, PixelData, spread
+from ..sampling import evenly
+from .labelled import Examples, PixelData
 from .linemod import OBJECTS, Linemod
 
 NOTE = (
@@ -25,7 +26,7 @@ def load_linemod_masks(train: int | None = None, test: int | None = None) -> Pix
     def split(start: float, stop: float, count: int | None) -> Examples:
         frames = scene.frames[round(start * len(scene.frames)) : round(stop * len(scene.frames))]
         images, labels = [], []
-        for frame in spread([frame for frame in frames if len(frame.poses) == len(OBJECTS)], count):
+        for frame in evenly([frame for frame in frames if len(frame.poses) == len(OBJECTS)], count, 0.5):
             mask = codes[scene.render(frame)[0]]
             mask[ndimage.morphological_gradient(mask, 5) > 0] = -1
             labels.append(mask[::2, ::2].copy())

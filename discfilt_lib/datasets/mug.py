@@ -1,7 +1,6 @@
 """A synthetic stand-in for the paper's lost photos: a patterned mug, rendered to its set-up."""
 
 import hashlib
-import tempfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from scipy.spatial.transform import Rotation
 from skimage import data
 
-from .cache import cache_folder, require_writable
+from .cache import cache_folder, filling
 
 WIDTH, HEIGHT, VIEWS, ON_GREY, IN_FIXED_CLUTTER = 400, 300, 60, 12, 12
 RADIUS, HALF_HEIGHT = 66.0, 76.0  # in pixels, at the usual distance
@@ -198,10 +197,9 @@ def render_mug(light: float = 1.0, noise: float = 1.0, pose: float = 1.0, seed: 
     recipe = Path(__file__).read_bytes() + repr((float(light), float(noise), float(pose), seed)).encode()
     folder = cache_folder() / "mug" / hashlib.sha256(recipe).hexdigest()[:16]
     if not (seal := folder / "checksums").is_file() or seal.read_bytes() != _digest(folder):
-        require_writable(folder)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            _render(Path(scratch), light, noise, pose, seed)
-            (Path(scratch) / seal.name).write_bytes(_digest(Path(scratch)))
-            for path in Path(scratch).iterdir():
+        with filling(folder) as scratch:
+            _render(scratch, light, noise, pose, seed)
+            (scratch / seal.name).write_bytes(_digest(scratch))
+            for path in scratch.iterdir():
                 path.replace(folder / path.name)
     return folder / "labels.csv"

@@ -4,19 +4,20 @@ import os
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 from joblib import Memory
 
 from ..checks import check_each, one_of
+from ..io.folders import full_path
 from ..io.labels import read_annotations
 from ..parts.patches import FEWEST_VIEWS, Parts, cut_parts, normalise_contrast
 from . import own_formats
 from .cache import fetch, manifest, objects
 from .mug import render_mug
 
-Source: TypeAlias = str | Path | pd.DataFrame
+type Source = str | Path | pd.DataFrame
 
 
 def _public_labels(name: str) -> pd.DataFrame:
@@ -92,7 +93,7 @@ def load_parts(
 def describe(source: str) -> dict[str, Any]:
     """An object's ``title``, to follow "the", ``credit``, ``scene`` and ``working_size`` in chapter 13."""
     about = {
-        "title": f"object in {Path(source).resolve().name}",
+        "title": f"object in {full_path(source).name}",
         "credit": "",
         "scene": "",
         "working_size": 1024,

@@ -7,7 +7,7 @@ from .bsds500 import load_bsds500
 from .camvid import load_camvid
 from .labelled import PixelData
 from .linemod_masks import load_linemod_masks
-from .mask_folder import load_edge_folder, load_region_folder
+from .mask_labels import load_edge_folder, load_region_folder
 from .motorcycle import load_motorcycle
 
 Loader = Callable[..., PixelData]

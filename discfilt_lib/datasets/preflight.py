@@ -13,7 +13,7 @@ BENCHMARK_DATA = ("bsds500", "camvid", "oxford")
 
 
 def _check_labels(settings: Mapping[str, Any], shared: str) -> None:
-    from ..detection.grading import split_in_time
+    from ..detection.splits import split_in_time
     from ..parts.patches import box_advice, cut_parts
     from .objects import load_annotations
 
@@ -29,7 +29,8 @@ def _check_labels(settings: Mapping[str, Any], shared: str) -> None:
 
 def _check_photos(settings: Mapping[str, Any]) -> None:
     from ..filters.arrays import shrunk_shape
-    from ..io.images import list_photos, read_pixels
+    from ..io.folders import list_photos
+    from ..io.images import read_pixels
     from ..parts.patches import refuse_small
 
     for path in list_photos(settings["photos"]):

@@ -2,7 +2,6 @@ from .grading import (
     accuracy as accuracy,
     detect_all as detect_all,
     grade as grade,
-    split_in_time as split_in_time,
 )
 from .jittering import jitter as jitter
 from .peers import (
@@ -12,4 +11,5 @@ from .peers import (
     svm_on as svm_on,
     tuned as tuned,
 )
+from .splits import split_in_time as split_in_time
 from .windows import score_windows as score_windows

@@ -16,7 +16,7 @@ from ..io.labels import read_annotations
 from ..parts.patches import check_patch_size, refuse_scarce, refuse_small
 from .finder import Candidate, Finder
 from .objects import gather
-from .photo import Photo
+from .photo import Photo, is_grey
 from .saving import load_finder, save_finder
 from .selection import find
 from .training import train
@@ -96,7 +96,7 @@ class PartDetector(BaseEstimator):
         self.angles = angles
         self.scales = scales
 
-    def fit(self, labels: str | Path | pd.DataFrame, search_of: "PartDetector | None" = None) -> Self:
+    def fit(self, labels: str | Path | pd.DataFrame, search_of: PartDetector | None = None) -> Self:
         """Train on a label file, or on a table from `read_labels` or `load_annotations`.
 
         A column ``object`` tells apart the objects in one photo. To try other ``angles``, ``scales`` or
@@ -117,11 +117,12 @@ class PartDetector(BaseEstimator):
         refuse_scarce(known, 2)
         parts = np.unique(known.part[known.visible].to_numpy(str))
         objects = gather(known, parts, self.working_size, self.agreement > 0)
-        grey = all(photo.is_grey for photo in objects.photos)
+        grey = all(is_grey(photo.pixels) for photo in objects.photos)
         if search_of is not None:
             check_is_fitted(search_of)
         self.finder_ = train(objects, parts, grey, self, search_of.finder_ if search_of else None)
         self.parts_, self.grey_, self.model_ = parts, grey, getattr(self.finder_.fine, "model", None)
+        self.n_photos_ = len(objects.photos)
         return self
 
     def _rows(self, photo: Photo, number: int, found: Candidate) -> pd.DataFrame:

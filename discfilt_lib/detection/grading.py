@@ -1,46 +1,21 @@
-"""Grade a detector on photos that it did not learn from."""
+"""Compare a detector's reports with labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
+from ..io.folders import in_order
 from ..io.images import image_shape, read_pixels
-from ..parts.patches import in_order
-from .objects import evenly
+from ..io.notes import note
 
-NEAR, SIDE = 10, 640  # a detection is right within so many pixels of the photo shrunk to this
-
-
-def split_in_time(
-    known: pd.DataFrame, share: float = 0.7, most: tuple[int, int] = (100, 60)
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A label table's first photos in counting order, and the rest; each thinned to at ``most`` so many.
-
-    Photos that share no part, directly or through others, are split apart, so that each kind is tested.
-    Parts left with fewer than two training views are dropped from both sides.
-    """
-    shows = pd.crosstab(known.image[known.visible], known.part[known.visible]) > 0
-    kinds = connected_components(shows.T.to_numpy() @ shows.to_numpy())[1][shows.to_numpy().argmax(axis=1)]
-    early: list[str] = []
-    late: list[str] = []
-    for photos in (in_order(shows.index[kinds == kind]) for kind in np.unique(kinds)):
-        first = min(max(int(share * len(photos)), 2), len(photos) - 1)
-        early, late = early + photos[:first], late + photos[first:]
-    training, tested = (known[known.image.isin(evenly(*side))] for side in zip((early, late), most))
-    views, trained = training[training.visible].part.value_counts(), training.image.nunique()
-    training, tested = (side[side.part.isin(views.index[views >= 2])] for side in (training, tested))
-    if not tested.visible.any():
-        raise ValueError(
-            f"too few photos to keep any for testing: no later part shows twice in the {trained} to train "
-            "on. Label each part in at least three, or train on more"
-        )
-    return training, tested
+NEAR = 10  # a detection is right within so many pixels
+SIDE = 640  # of the photo shrunk to this
 
 
-def detect_all(detector: Any, images: Sequence[str], **options: Any) -> pd.DataFrame:
+def detect_all(detector: Any, images: Iterable[str], **options: Any) -> pd.DataFrame:
     """A detector's rows for each of some photos, with an ``image`` column."""
     tables = [
         detector.detect(read_pixels(image), **options).assign(image=image) for image in in_order(images)
@@ -48,8 +23,29 @@ def detect_all(detector: Any, images: Sequence[str], **options: Any) -> pd.DataF
     return pd.concat(tables, ignore_index=True)
 
 
-def grade(detections: pd.DataFrame, known: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _as_labelled(images: pd.Series, labelled: Iterable[str]) -> pd.Series:
+    """The labels' spelling of each photo: the same path, the same file, or the only path that ends so."""
+    spellings: dict[Any, set[str]] = {}
+    for photo in set(labelled):
+        parts = PureWindowsPath(photo).parts
+        for key in (Path(photo).resolve(), *(parts[k:] for k in range(len(parts)))):
+            spellings.setdefault(key, set()).add(photo)
+
+    def match(image: str) -> str:
+        found = spellings.get(PureWindowsPath(image).parts) or spellings.get(Path(image).resolve(), {image})
+        if len(found) > 1:
+            raise ValueError(f"the detections' photo {image} could be {' or '.join(sorted(found)[:2])}")
+        return min(found)
+
+    return images.map({image: match(str(image)) for image in set(images)})
+
+
+def grade(
+    detections: pd.DataFrame, known: pd.DataFrame, strict: bool = False
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Match detections with labels, within 10 pixels of the photo shrunk to at most 640.
+
+    If ``strict``, a detection that is nearer to a view of another part than to its own is not right.
 
     Returns
     -------
@@ -58,24 +54,50 @@ def grade(detections: pd.DataFrame, known: pd.DataFrame) -> tuple[pd.DataFrame, 
         labels. ``score`` is that of the best of any detections that match it.
     detections : DataFrame
         With ``right``: 1 on a label, visible or hidden, else 0, or NaN if the part has no known place there.
+        ``error`` is the distance to its part's nearest label, in the photo's own pixels.
     """
-    keys, views = ["image", "part"], known[known.visible]
+    keys = ["image", "part"]
+    views = known[known.visible]
     detections = detections.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+    detections["image"] = _as_labelled(detections.image, known.image).astype(str)
+    if unknown := set(detections.image) - set(known.image):
+        note(f"{len(unknown)} of the detections' photos are not among the labels', such as {min(unknown)}")
     ranked = detections.assign(rank=detections.groupby(keys).cumcount(), row=detections.index)
-    labels = known[[*keys, "x", "y"]].assign(label=known.index, k=views.groupby(keys).x.transform("size"))
-    pairs = ranked.merge(labels, on=keys, suffixes=("", "_true"))
-    reach = pairs.image.map(
-        {image: NEAR * max(1, max(image_shape(image)) / SIDE) for image in set(pairs.image)}
+    labels = known[[*keys, "x", "y", "visible"]].assign(
+        label=known.index, k=views.groupby(keys).x.transform("size")
     )
-    pairs["near"] = np.hypot(pairs.x - pairs.x_true, pairs.y - pairs.y_true) <= reach
-    hits = pairs[pairs.near]
-    views = views.assign(
-        found=views.index.isin(hits.label[hits["rank"] < hits.k]), score=hits.groupby("label").score.max()
+    pairs = ranked[[*keys, "x", "y", "score", "rank", "row"]].merge(
+        labels, on="image" if strict else keys, suffixes=("", "_true")
     )
-    return views, detections.assign(right=pairs.groupby("row").near.any().astype(float))
+    pairs["error"] = np.hypot(pairs.x - pairs.x_true, pairs.y - pairs.y_true)
+    reach = {image: NEAR * max(1, max(image_shape(image)) / SIDE) for image in set(pairs.image)}
+    pairs["right"] = pairs.error <= pairs.image.map(reach)
+    if strict:
+        is_own = pairs.part == pairs.part_true
+        nearest_other = pairs.error.where(~is_own & pairs.visible).groupby(pairs.row).transform("min")
+        pairs = pairs.assign(right=pairs.right & ~(nearest_other < pairs.error))[is_own]
+    hits = pairs[pairs.right]
+    found = views.index.isin(hits.label[hits["rank"] < hits.k])
+    by_row = pairs.groupby("row")
+    return (
+        views.assign(found=found, score=hits.groupby("label").score.max()),
+        detections.assign(right=by_row.right.any().astype(float), error=by_row.error.min()),
+    )
 
 
 def accuracy(views: pd.DataFrame, detections: pd.DataFrame) -> dict[str, float]:
     """From `grade`: the share found at any score; and recall and precision at the threshold, 0."""
     reported = detections.right[detections.score >= 0]
     return {"found": views.found.mean(), "recall": (views.score >= 0).mean(), "precision": reported.mean()}
+
+
+def by_part(views: pd.DataFrame, detections: pd.DataFrame, parts: Sequence[str]) -> pd.DataFrame:
+    """From `grade`: a row for each part, and a last for all, with `accuracy` and the median ``error``."""
+
+    def row(name: str, chosen: Sequence[str]) -> dict[str, Any]:
+        own = views[views.part.isin(chosen)]
+        reports = detections[detections.part.isin(chosen) & (detections.score >= 0)]
+        about = {"error": reports.error.median(), "unlabelled": reports.right.isna().sum()}
+        return {"part": name, "views": len(own)} | accuracy(own, reports) | about
+
+    return pd.DataFrame([*(row(part, [part]) for part in parts), row("(all)", parts)])

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from ..io.checking import LabelWarning
+from ..io.notes import LabelWarning
 
 STEADY = 0.25  # the most by which the logarithm of a distance between two parts of an object usually strays
 PARTS_COMPARED = 30  # of each object, since their pairs grow as the square

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from ..filters.arrays import rescale_points
+from ..io.folders import in_order
 from ..io.images import image_shape, read_pixels
-from ..parts.patches import in_order
+from ..sampling import evenly
 from ..threads import in_threads
 from .cues import cell_cues
 from .grouping import is_repeated, told_apart
@@ -18,11 +19,6 @@ from .poses import FREEDOMS, Grid, Pose, common_frame
 EARNED = 0.1  # the fall in variation for which a frame is given more freedom, and so more false alarms
 WIDE = 0.3  # a deviation of log size that is too much for one set of filters
 MOST_PHOTOS = 80  # to learn from, since all are held at once
-
-
-def evenly(items: list, count: int) -> list:
-    """At most ``count`` items, evenly spaced from the first."""
-    return items if len(items) <= count else [items[k * len(items) // count] for k in range(count)]
 
 
 @dataclass

@@ -13,6 +13,12 @@ def _resized(image: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return image if image.shape[:2] == shape else cv2.resize(image, shape[::-1], interpolation=cv2.INTER_AREA)
 
 
+def is_grey(pixels: np.ndarray) -> bool:
+    """Whether a photo has no more colour than compression leaves."""
+    sample = np.atleast_3d(pixels[::8, ::8])
+    return bool(np.ptp(sample, axis=2).mean() <= 0.005 * np.quantile(sample, 0.98))
+
+
 class Photo:
     """An image at working size, as (H, W, 3) floats over their brightest tones; ``grey`` drops colour."""
 
@@ -38,11 +44,6 @@ class Photo:
     @property
     def pixels(self) -> np.ndarray:
         return self._levels[0]
-
-    @property
-    def is_grey(self) -> bool:
-        """Whether it has no more colour than compression leaves."""
-        return bool(np.ptp(self.pixels[::8, ::8], axis=2).mean() < 0.005)
 
     @property
     def corners(self) -> np.ndarray:

@@ -59,7 +59,11 @@ def _layouts(objects: Objects, layouts: np.ndarray) -> np.ndarray:
     filled = np.where(np.isfinite(layouts) | (objects.kinds != kinds[:, None]), layouts, mean_shape(layouts))
     counts = np.where(np.bincount(objects.kinds) > 1, MOST_LAYOUTS, 1)
     return np.array(
-        [row for kind, count in enumerate(counts) for row in evenly(list(filled[kinds == kind]), count)]
+        [
+            row
+            for kind, count in enumerate(counts.tolist())
+            for row in evenly(list(filled[kinds == kind]), count)
+        ]
     )
 
 
@@ -86,7 +90,7 @@ def _overlap(finder: Finder, objects: Objects, poses: list[Pose]) -> float:
     points, seen = [row[np.isfinite(row)] for row in objects.points], [0.15]
     for owner in range(len(objects.photos)):
         for a, b in permutations(np.flatnonzero(objects.owners == owner)[:20], 2):
-            if objects.kind(a) == objects.kind(b):
+            if objects.kind(int(a)) == objects.kind(int(b)):
                 scale = max(abs(poses[a].factor), abs(poses[b].factor))
                 seen.append(closeness(finder, points[a], points[b], scale))
     return max(seen) + 0.15

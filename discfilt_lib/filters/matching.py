@@ -1,7 +1,8 @@
 """Test a descriptor by whether it finds the same point again in a changed picture."""
 
 import numpy as np
-from skimage.feature import SIFT, corner_shi_tomasi, match_descriptors, peak_local_max
+from scipy import ndimage
+from skimage.feature import SIFT, corner_shi_tomasi, match_descriptors
 from sklearn.metrics import pairwise_distances_chunked
 
 from .descriptors import CELL, VIEW, grid, sample
@@ -10,7 +11,9 @@ from .descriptors import CELL, VIEW, grid, sample
 def corners(image: np.ndarray, count: int) -> np.ndarray:
     """Up to ``count`` of an (H, W) image's strongest corners as (N, 2) points (x, y), kept a cell apart."""
     strength = corner_shi_tomasi(image, sigma=2)
-    return peak_local_max(strength, min_distance=CELL, exclude_border=VIEW, num_peaks=count)[:, ::-1]
+    is_peak = (strength == ndimage.maximum_filter(strength, 2 * CELL + 1)) & (strength > 0)
+    peaks = np.argwhere(is_peak[VIEW:-VIEW, VIEW:-VIEW]) + VIEW
+    return peaks[np.argsort(-strength[*peaks.T], kind="stable")[:count], ::-1]
 
 
 def views_at(image: np.ndarray, points: np.ndarray, offsets: np.ndarray | None = None) -> np.ndarray:

@@ -31,7 +31,8 @@ def read_class_names(path: Path) -> dict[Value | None, str]:
         )
         if not match:
             raise ValueError(f"{path}, line {number}: expected a value and a name, such as '3 sky'")
-        key, name = match[1], " ".join(match[2].strip("\"'").split())
+        key = match[1]
+        name = " ".join(match[2].strip("\"'").split())
         colour = ImageColor.getrgb(key)[:3] if key.startswith("#") else (int(key),)
         value = colour[0] if len(set(colour)) == 1 else colour
         if re.fullmatch(r"[\W_]*((un|not )label?led|void|ignored?)[\W_]*", name, re.IGNORECASE):

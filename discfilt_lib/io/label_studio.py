@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from .images import PHOTO_SUFFIXES
+from .folders import PHOTO_SUFFIXES
 from .locating import export_folders
 from .marks import Mark, Marks
 
@@ -20,19 +20,49 @@ def _photo(task: dict[str, Any], where: str) -> str:
     return photos.pop()
 
 
-def _corners(value: dict[str, Any], width: float, height: float) -> tuple[str, list[tuple[float, float]]]:
-    """A region in pixels. The file has per cent, and turns a rectangle about its first corner."""
+def _shape(value: dict[str, Any], width: float, height: float) -> tuple[str, list[complex]]:
+    """A region in pixels. The file has per cent, and rotates a rectangle about its first corner."""
+
+    def pixels(x: Any, y: Any) -> complex:
+        return complex(float(x) * width, float(y) * height) / 100
+
     if "points" in value:
-        return "polygon", [(float(x) * width / 100, float(y) * height / 100) for x, y in value["points"]]
+        return "polygon", [pixels(*point) for point in value["points"]]
     if "x" not in value:
         return "other", []
-    value = {key: float(value[key]) for key in ("x", "y", "width", "height", "rotation") if key in value}
-    start = complex(value["x"] * width, value["y"] * height) / 100
+    start = pixels(value["x"], value["y"])
     if "height" not in value:  # a key point, or an ellipse by its centre
-        return "point", [(start.real, start.imag)]
-    diagonal = complex(value["width"] * width, value["height"] * height) / 100
-    end = start + diagonal * cmath.rect(1, math.radians(value.get("rotation", 0)))
-    return "rectangle", [(start.real, start.imag), (end.real, end.imag)]
+        return "point", [start]
+    size = pixels(value["width"], value["height"])
+    direction = cmath.rect(1, math.radians(float(value.get("rotation", 0))))
+    return "rectangle", [start + direction * corner for corner in (0, size.real, size, 1j * size.imag)]
+
+
+def _add_regions(marks: Marks, results: list[dict[str, Any]], image: str, task: str) -> None:
+    """A region's shape, label and choices may each be a result of their own, under one id."""
+    regions: dict[Any, dict[str, Any]] = {}
+    for rank, result in enumerate(results):
+        if "original_width" in result or "id" in result:
+            key = result.get("id", rank)
+            value = regions.get(key, {}).get("value", {}) | result.get("value", {})
+            regions[key] = (
+                regions.get(key, {}) | result | {"value": value, "where": f"{task}, region {rank + 1}"}
+            )
+    for region in regions.values():
+        value = region["value"]
+        labels = [names[0] for key, names in value.items() if key.endswith("labels") and names]
+        if not labels:
+            marks.skipped["shapes with no label"] += "x" in value or "points" in value
+            continue
+        size = region["original_width"], region["original_height"]
+        try:
+            kind, corners = _shape(value, *map(float, size))
+        except TypeError, ValueError:
+            raise ValueError(f"{region['where']}: a coordinate or size is not a number") from None
+        group = region.get("parentID") or (region.get("id") if kind == "rectangle" else None)
+        flags = dict.fromkeys(value.get("choices", []), True)
+        mark = Mark(region["where"], image, labels[0], flags=flags, object=group, declared=size)
+        marks.add_shape(mark, kind, [(corner.real, corner.imag) for corner in corners])
 
 
 def read_label_studio(tasks: list[dict[str, Any]], path: Path) -> Marks:
@@ -42,36 +72,7 @@ def read_label_studio(tasks: list[dict[str, Any]], path: Path) -> Marks:
         done = [annotation for annotation in task["annotations"] if not annotation.get("was_cancelled")]
         done.sort(key=lambda annotation: bool(annotation.get("ground_truth")))
         marks.skipped["further annotations of one photo"] += len(done[:-1])
-        where = f"{path}, task {task.get('id', number)}"
-        for rank, region in enumerate(done[-1]["result"] if done else [], 1):
-            labels = [
-                names for key, names in region.get("value", {}).items() if key.endswith("labels") and names
-            ]
-            if not labels:
-                continue
-            size = region["original_width"], region["original_height"]
-            group = (
-                region.get("parentID") or region.get("id")
-                if "height" in region["value"]
-                else region.get("parentID")
-            )
-            try:
-                kind, corners = _corners(region["value"], *map(float, size))
-            except (TypeError, ValueError):
-                raise ValueError(f"{where}, region {rank}: a coordinate or size is not a number") from None
-            mark = Mark(
-                f"{where}, region {rank}",
-                _photo(task, where),
-                labels[0][0],
-                0,
-                0,
-                declared=size,
-                object=group,
-            )
-            choices = [
-                r["value"].get("choices", [])
-                for r in done[-1]["result"]
-                if "id" in r and r["id"] == region.get("id")
-            ]
-            marks.add_shape(mark, kind, corners, {name: True for names in choices for name in names})
+        if done and done[-1]["result"]:
+            where = f"{path}, task {task.get('id', number)}"
+            _add_regions(marks, done[-1]["result"], _photo(task, where), where)
     return marks

@@ -14,15 +14,18 @@ import yaml
 from .checking import tabulate
 from .coco import read_coco
 from .cvat import read_cvat
+from .folders import files_under, full_path
 from .label_studio import read_label_studio
 from .labelme import read_labelme
+from .locating import Locator, export_folders
 from .marks import COLUMNS, Mark, Marks
 from .spreadsheets import read_spreadsheet
 from .text import read_text
 from .tps import read_tps
-from .yolo import read_yolo
+from .yolo import all_label_files, read_yolo
 
 _SYNTAX = json.JSONDecodeError, ElementTree.ParseError, yaml.YAMLError, csv.Error, TypeError, AttributeError
+_YOLO = re.compile(r"(^|[\r\n])kpt_shape\s*:")
 _HOW_TO_CONVERT = """is in none of the formats that can be read: plain CSV, COCO keypoints, LabelMe, \
 CVAT for images, DeepLabCut CSV, TPS, YOLO pose or Label Studio JSON. Make a CSV file with this header, \
 and a row in pixels for each point:
@@ -46,20 +49,24 @@ def _parsing(path: Path) -> Iterator[str]:
 
 
 def _read_folder(folder: Path) -> Marks | None:
-    if (folder / "data.yaml").is_file():
-        return _read_file(folder / "data.yaml")
-    marks, found = Marks([folder]), False
-    for path in sorted(folder.rglob("*")):
-        hidden = any(name.startswith(".") for name in path.relative_to(folder).parts)
-        if path.suffix.lower() == ".json" and path.is_file() and not hidden:
+    described = [path for path in sorted(folder.glob("[!.]*.y*ml")) if _YOLO.search(read_text(path))]
+    described = [path for path in described if path.name == "data.yaml"] or described
+    if len(described) > 1:
+        raise ValueError(f"{described[0]} and {described[1].name} each describe a set; name one of them")
+    if described:
+        return _read_file(described[0])
+    marks = Marks([folder])
+    for path in files_under(folder):
+        if path.suffix.lower() == ".json":
             with _parsing(path) as text:
                 # Told by its text, so that a LabelMe file cut short is an error and not a stranger.
                 if '"imagePath"' in text or re.search(r'"shapes"\s*:\s*\[\s*\{\s*"label"', text):
                     read_labelme(json.loads(text), path, marks)
-                    found = True
                 else:
                     marks.skipped["JSON files that are not LabelMe's"] += 1
-    return marks if found else None
+    if marks.parts or marks.skipped["shapes that mark no point"]:
+        return marks
+    return read_yolo({}, folder) if all_label_files(full_path(folder)) else None
 
 
 def _read_file(path: Path) -> Marks | None:
@@ -72,7 +79,7 @@ def _read_file(path: Path) -> Marks | None:
             return read_cvat(root, path) if root.tag == "annotations" else None
         if re.match(r"LM3?\s*=", start, re.IGNORECASE):
             return read_tps(text, path)
-        if re.search(r"(^|[\r\n])kpt_shape\s*:", text):
+        if _YOLO.search(text):
             return read_yolo(yaml.safe_load(text), path)
         if not re.match(r"\{|\[\s*[\[{\]]", start):
             return None if "\0" in text else read_spreadsheet(text, path)
@@ -92,15 +99,14 @@ def _read_file(path: Path) -> Marks | None:
 def _read_frame(frame: pd.DataFrame) -> Marks:
     if missing := [name for name in COLUMNS if name not in frame]:
         raise ValueError(f"the label table lacks the columns {', '.join(missing)}")
-    marks = Marks([Path.cwd()])
+    marks = Marks([])
+    marks.parts = dict.fromkeys(frame.attrs.get("parts", []))
     for index, row in zip(frame.index, frame.to_dict("records")):
-        where, box = row.get("where", f"the label table, row {index}"), row.get("box", float("nan"))
-        marks.add(
-            Mark(
-                where, str(row["image"]), row["part"], row["x"], row["y"], box=box, object=row.get("object")
-            ),
-            row,
-        )
+        where = row.get("where", f"the label table, row {index}")
+        mark = Mark(where, str(row["image"]), row["part"], row["x"], row["y"], row, row.get("object"))
+        mark.split = row.get("split")
+        mark.box = row.get("box", mark.box)
+        marks.add(mark)
     return marks
 
 
@@ -110,11 +116,12 @@ def read_annotations(
     """Everything that a label file or table says, checked against its photos, which may be in ``photos``.
 
     Beyond the columns of `read_labels`, ``visible`` is false for a part that is there but hidden,
-    ``box`` is the size of the shape that was drawn, and ``where`` is the file and row.
-    ``attrs["skipped"]`` counts what was passed over, and ``attrs["notes"]`` says why.
+    ``box`` is the size of the shape that was drawn, ``where`` is the file and row, and ``split`` is the
+    file's own word for training or validation, if it has one. ``attrs["skipped"]`` counts what was passed
+    over, ``attrs["notes"]`` says why, and ``attrs["parts"]`` has the names in the file's order.
     """
     if isinstance(source, pd.DataFrame):
-        return tabulate(_read_frame(source), "the label table", need_photos)
+        return tabulate(_read_frame(source), Locator([Path.cwd()]), "the label table", need_photos)
     path = Path(source).expanduser()
     marks = _read_folder(path) if path.is_dir() else _read_file(path)
     if marks is None and path.is_dir():
@@ -123,9 +130,17 @@ def read_annotations(
         )
     if marks is None:
         is_workbook = path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers")
-        raise ValueError(f"{path} {_HOW_TO_CONVERT}" + "\nA spreadsheet can be saved as CSV." * is_workbook)
-    marks.folders = [photos] if photos else marks.folders
-    return tabulate(marks, path, need_photos)
+        hint = "\nA spreadsheet can be saved as CSV." if is_workbook else ""
+        raise ValueError(f"{path} {_HOW_TO_CONVERT}{hint}")
+    target = path.resolve()
+    linked = [] if target == full_path(path) else [*export_folders(target), target.parent.parent.parent]
+    return tabulate(marks, Locator([photos] if photos else marks.folders, linked), path, need_photos)
+
+
+def part_names(known: pd.DataFrame) -> list[str]:
+    """The parts that show in a table of `read_annotations`, in the order in which the labels name them."""
+    shown = known.part[known.visible].unique()
+    return [name for name in dict.fromkeys([*known.attrs.get("parts", []), *shown]) if name in shown]
 
 
 def read_labels(path: str | Path) -> pd.DataFrame:
@@ -141,4 +156,4 @@ def read_labels(path: str | Path) -> pd.DataFrame:
     """
     views = read_annotations(path, need_photos=False).query("visible")
     several = views.groupby("image")["object"].nunique().max() > 1
-    return views[COLUMNS + ["object"] * bool(several)].reset_index(drop=True)
+    return views[[*COLUMNS, "object"] if several else COLUMNS].reset_index(drop=True)

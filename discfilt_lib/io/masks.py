@@ -10,19 +10,21 @@ from .images import file_bytes, open_photo
 
 MAX_VALUES = 256
 VOC_VOID = (224, 224, 192)  # the colour of index 255 in Pascal VOC's palette
-Value = int | tuple[int, ...]
+type Value = int | tuple[int, ...]
+type Mask = tuple[np.ndarray, list[Value | None]]
 
 
 def _is_lossy(picture: Any) -> bool:
     if picture.format == "WEBP":
-        content, at = file_bytes(picture), 12
+        content = file_bytes(picture)
+        at = 12
         while at < len(content) and content[at : at + 4] not in (b"VP8 ", b"VP8L"):
             at += 8 + (int.from_bytes(content[at + 4 : at + 8], "little") + 1) // 2 * 2
         return content[at : at + 4] != b"VP8L"
     return picture.format in ("JPEG", "MPO", "AVIF") or "jpeg" in str(picture.info.get("compression"))
 
 
-def read_mask(path: str | Path, palette_numbers: bool = False) -> tuple[np.ndarray, list[Value | None]]:
+def read_mask(path: str | Path, palette_numbers: bool = False) -> Mask:
     """A mask, upright, as an (H, W) ``uint8`` map of indices into a sorted list of its values.
 
     A value is a grey level, a colour (r, g, b), or None where the mask is transparent. A colour that is

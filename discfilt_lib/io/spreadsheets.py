@@ -1,13 +1,17 @@
 """Label files that are tables: plain CSV and DeepLabCut's."""
 
 import csv
+import json
 import re
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 from pathlib import Path
 
+from .folders import ORIGINALS, full_path
 from .marks import COLUMNS, Mark, Marks
+from .tables import restore
+from .text import read_text
 
 Row = tuple[int, list[str]]
 TITLE_ROWS = 50
@@ -23,14 +27,20 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 def read_spreadsheet(text: str, path: Path) -> Marks | None:
     """Find the header, under whichever delimiter shows one, and read the rows beneath it, if any."""
+    lacking = None
     for delimiter in ",;\t|":
         rows = _rows(text, delimiter)
-        for _, cells in islice(rows, TITLE_ROWS):
+        for line, cells in islice(rows, TITLE_ROWS):
             header = [cell.casefold() for cell in cells]
-            if set(COLUMNS) <= set(header):
+            absent = [name for name in COLUMNS if name not in header]
+            if not absent:
                 return _settle_decimal_mark(_plain(header, rows, path), delimiter)
             if header[0] == "scorer":
                 return _settle_decimal_mark(_deeplabcut(rows, path), delimiter)
+            if len(absent) <= 2:
+                lacking = f"{path}, row {line}: the header lacks the column {' and the column '.join(absent)}"
+    if lacking:
+        raise ValueError(f"{lacking}. A table of labels has the columns image,part,x,y")
     return None
 
 
@@ -44,12 +54,15 @@ def _plain(header: list[str], rows: Iterator[Row], path: Path) -> Marks:
     if repeated := [name for name in COLUMNS if header.count(name) > 1]:
         raise ValueError(f"{path}: the header has more than one column named {repeated[0]}")
     marks = Marks([path.parent])
+    beside = path.with_name(ORIGINALS)  # if these are our own detections, corrected
+    originals = json.loads(read_text(beside)) if beside.is_file() else {}
     for line, cells in rows:
         where = f"{path}, row {line}"
         row = dict(zip(header, _fill(cells, len(header), where)))
-        image, part, x, y = (row[name] for name in COLUMNS)
+        image, part, x, y = (restore(row[name]) for name in COLUMNS)
         if [cell.casefold() for cell in (image, part, x, y)] != COLUMNS:  # files joined end to end
-            marks.add(Mark(where, image, part, x, y, object=row.get("object")), row)
+            image = originals.get(image, image)
+            marks.add(Mark(where, image, part, x, y, row, row.get("object"), split=row.get("split")))
     return marks
 
 
@@ -63,24 +76,20 @@ def _deeplabcut(rows: Iterator[Row], path: Path) -> Marks:
     if "bodyparts" not in headers or "x" not in coords:
         raise ValueError(f"{path} starts like a DeepLabCut file but lacks the rows bodyparts and coords")
     columns = [i for i, name in enumerate(coords[:-1]) if name == "x" and coords[i + 1] == "y"]
-    here = path.resolve().parent
-    marks = Marks(
-        [here.parent.parent, here] if here.parent.name == "labeled-data" else [here, here.parent.parent]
-    )
+    here = full_path(path).parent
+    project = here.parent.parent
+    marks = Marks([project, here] if here.parent.name == "labeled-data" else [here, project], has_slots=True)
     animals = headers.get("individuals", [""] * len(coords))
     for line, cells in rows:
         where = f"{path}, row {line}"
         cells = _fill(cells, len(coords), where)
         image = "/".join(filter(None, cells[: coords.index("x")])).replace("\\", "/")
-        if (
-            not any((folder / image).is_file() for folder in marks.folders)
-            and (here / Path(image).name).is_file()
-        ):
-            image = str(here / Path(image).name)  # a folder taken out of its project
+        beside = here / Path(image).name  # in a folder that was taken out of its project
+        if beside.is_file() and not any((folder / image).is_file() for folder in marks.folders):
+            image = str(beside)
         for i in columns:
-            if {cells[i].casefold(), cells[i + 1].casefold()} - {"", "nan"}:
-                mark = Mark(where, image, headers["bodyparts"][i], cells[i], cells[i + 1], object=animals[i])
-                marks.add(mark, dict(zip(coords[i + 2 : i + 3], cells[i + 2 :])))
+            flags = dict(zip(coords[i + 2 : i + 3], cells[i + 2 :]))
+            marks.add(Mark(where, image, headers["bodyparts"][i], cells[i], cells[i + 1], flags, animals[i]))
     return marks
 
 
@@ -105,5 +114,6 @@ def _settle_decimal_mark(marks: Marks, delimiter: str) -> Marks:
         return cell.replace(",", ".") if re.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?", cell) else cell
 
     for mark in marks.points:
-        mark.x, mark.y = rewrite(mark.x, mark.where), rewrite(mark.y, mark.where)
+        mark.x = rewrite(mark.x, mark.where)
+        mark.y = rewrite(mark.y, mark.where)
     return marks

@@ -1,7 +1,7 @@
-"""TPS landmark files, as tpsDig saves them."""
+"""TPS landmark files, as tpsDig and geomorph save them."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from .locating import export_folders
@@ -10,14 +10,15 @@ from .marks import Mark, Marks
 
 def read_tps(text: str, path: Path) -> Marks:
     """Each specimen's landmarks, as "point 1" and so on. Its y runs up, and SCALE is not applied."""
-    marks, lines = Marks(export_folders(path)), [line.strip() for line in text.splitlines()]
+    marks = Marks(export_folders(path), has_slots=True)
+    lines = [line.strip() for line in text.splitlines()]
     starts = [row for row, line in enumerate(lines) if re.match(r"LM3?\s*=", line, re.IGNORECASE)]
-    for start, stop in zip(starts, [*starts[1:], len(lines)]):
+    for start, stop in pairwise([*starts, len(lines)]):
         rows = [(f"{path}, row {row + 1}", lines[row]) for row in range(start, stop) if lines[row]]
-        entries = {
-            key.strip().upper(): value.strip() for key, _, value in (r[1].partition("=") for r in rows)
-        }
-        if not entries.get("LM", "").isdecimal() or not entries.get("IMAGE"):
+        pairs = (line.partition("=") for _, line in rows)
+        entries = {key.strip().upper(): value.strip() for key, _, value in pairs}
+        image = entries.get("IMAGE") or entries.get("ID")
+        if not entries.get("LM", "").isdecimal() or not image:
             raise ValueError(f"{rows[0][0]}: a specimen needs LM= with its number of 2-D points, and IMAGE=")
         points = list(takewhile(lambda row: "=" not in row[1], rows[1:]))
         if len(points) != int(entries["LM"]):
@@ -26,8 +27,5 @@ def read_tps(text: str, path: Path) -> Marks:
         for number, (where, line) in enumerate(points, 1):
             if len(xy := line.replace(",", ".").split()) != 2:
                 raise ValueError(f"{where}: expected x and y, got {line!r}")
-            if not all(re.fullmatch(r"-1(\.0*)?|NA", value) for value in xy):
-                marks.add(
-                    Mark(where, entries["IMAGE"], f"point {number}", xy[0], xy[1], object=start, y_up=True)
-                )
+            marks.add(Mark(where, image, f"point {number}", xy[0], xy[1], object=start, y_up=True))
     return marks

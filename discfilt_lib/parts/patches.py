@@ -1,7 +1,5 @@
 """Cut labelled parts, and clutter from between them, out of photos."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,9 +17,11 @@ from ..filters.arrays import (
     to_grey,
     white_level,
 )
+from ..io.folders import in_order
 from ..io.images import image_shape, read_pixels
 from ..io.marks import CLUTTER, COLUMNS
 from ..threads import in_threads
+from ..twins import Twins, find_twins, thumbnail
 
 FEWEST_VIEWS = 3  # two to learn a spread from, and one to test
 FEWEST_CLUTTER = 8
@@ -40,21 +40,24 @@ class Parts:
         Each patch's part, or "clutter".
     table : DataFrame
         Where each patch came from: image, part, x, y, in the photo's own pixels.
+    twins
+        Which of the photos are near twins, if that is known.
     """
 
     patches: np.ndarray
     labels: np.ndarray
     table: pd.DataFrame
+    twins: Twins | None = None
 
     @property
     def photo_numbers(self) -> np.ndarray:
         """Each patch's photo, numbered in the order of their names."""
         return photo_numbers(self.table.image)
 
-
-def in_order(images: Iterable[str]) -> list[str]:
-    """Distinct file names in counting order, so that frame 9 comes before frame 10."""
-    return sorted(set(images), key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(20), name), name))
+    @property
+    def groups(self) -> np.ndarray:
+        """As `photo_numbers`, but near twins share a number. `BlockSplit` keeps each on one side."""
+        return self.table.image.map(self.twins.by_name).to_numpy() if self.twins else self.photo_numbers
 
 
 def photo_numbers(photos: ArrayLike) -> np.ndarray:
@@ -176,8 +179,10 @@ def cut_parts(
     table = table.sort_values(["photo", "part", "y", "x"], ignore_index=True)[COLUMNS]
     xy, patches = table[["x", "y"]].to_numpy(), np.empty((len(table), patch_size, patch_size))
     whites = np.zeros(len(table))
+    photos = table.groupby("image").indices
 
-    def cut(image: str, rows: np.ndarray) -> None:
+    def cut(image: str) -> np.ndarray:
+        rows = photos[image]
         try:
             pixels = read_pixels(image)
         except ValueError as error:
@@ -187,11 +192,12 @@ def cut_parts(
         photo = pixels if cut_first else working_grey(pixels, working_size)
         pieces = cut_patches(photo, rescale_points(xy[rows], pixels.shape, photo.shape), patch_size)
         patches[rows] = to_grey(np.concatenate(pieces)).reshape(pieces.shape[:3]) if cut_first else pieces
+        return thumbnail(pixels)
 
-    in_threads(lambda photo: cut(*photo), table.groupby("image").indices.items())
+    twins = find_twins(dict(zip(photos, in_threads(cut, photos))))
     if whites.any():  # 16-bit files share the greatest depth among them, so that a dark frame stays dark
         patches[whites > 0] *= whites[whites > 0, None, None] / whites.max()
-    return Parts(patches.clip(0, 1, out=patches), table.part.to_numpy(str), table)
+    return Parts(patches.clip(0, 1, out=patches), table.part.to_numpy(str), table, twins)
 
 
 def box_advice(annotations: pd.DataFrame, patch_size: int, working_size: int) -> str:

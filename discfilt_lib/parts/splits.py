@@ -9,6 +9,7 @@ import numpy as np
 
 from ..checks import POSITIVE, at_least, check
 from ..io.marks import CLUTTER
+from ..twins import smaller_side
 from .patches import photo_numbers
 
 Sides = tuple[np.ndarray, np.ndarray]  # the indices that train, and those that test
@@ -80,8 +81,8 @@ def reserved_photos(count: int, block: int = 10, offset: int = 0) -> np.ndarray:
 class BlockSplit(PaperSplit):
     """As `PaperSplit`, but whole blocks of consecutive photos go to one side before patches are drawn.
 
-    ``groups`` numbers or names each patch's photo. A class without two views for training and one for
-    testing is left out of that trial.
+    ``groups`` numbers or names each patch's photo; give `Parts.groups`, in which near twins count as one.
+    A class without two views for training and one for testing is left out of that trial.
     """
 
     block: int = 10
@@ -89,13 +90,13 @@ class BlockSplit(PaperSplit):
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[Sides]:
         """Yield each trial's (training, test) indices."""
         if groups is None:
-            raise ValueError("a split by blocks needs each patch's photo: pass groups=parts.photo_numbers")
+            raise ValueError("a split by blocks needs each patch's photo: pass groups=parts.groups")
         check("BlockSplit", at_least(1), block=self.block)
         labels, photos = np.asarray(y), photo_numbers(groups)
         for trial in range(self.trials):
             random = np.random.default_rng([self.seed, trial])
-            for offset in random.permutation(4 * self.block):
-                tested = reserved_photos(photos.max() + 1, self.block, offset)[photos]
+            for offset in random.permutation(4 * self.block).tolist():
+                tested = smaller_side(reserved_photos(photos.max() + 1, self.block, offset)[photos])
                 pools = {
                     name: [
                         random.permutation(np.flatnonzero((labels == name) & side))

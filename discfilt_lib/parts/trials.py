@@ -16,12 +16,13 @@ from sklearn.utils.validation import has_fit_parameter
 from ..checks import check_each, one_of
 from ..discriminant import DiscriminantFilter, as_responses
 from ..io.marks import CLUTTER
+from ..io.notes import note
 from ..stats import corrected_interval
 from ..threads import single_threaded_blas
 from .classifiers import GaussianClassifier, NeighbourClassifier
 from .patches import Parts, brightness
 from .roc import FALSE_ALARM_RATES, class_scores, pessimistic_roc, pooled_auc
-from .splits import PaperSplit
+from .splits import BlockSplit, PaperSplit
 
 PAPERS_ARMS = ("discriminant", "single", "all")
 FOLDS = 3
@@ -122,9 +123,13 @@ def _over_splits(
     """Run ``work(train patches, train labels, test patches, test labels)`` on each split."""
     usual = PaperSplit(25 if trials is None else trials, seed=seed)
     splitter = check_cv(usual if cv is None else cv, parts.labels, classifier=True)
+    by_blocks = isinstance(splitter, BlockSplit)
+    groups = parts.groups if by_blocks else parts.photo_numbers
+    if by_blocks and parts.twins and parts.twins.is_one_run:
+        note(str(parts.twins))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The groups parameter is ignored")
-        splits = list(splitter.split(parts.patches, parts.labels, parts.photo_numbers))
+        splits = list(splitter.split(parts.patches, parts.labels, groups))
     if trials not in (None, len(splits)):
         raise ValueError(f"trials is {trials}, but cv makes {len(splits)} splits; give only one of them")
     jobs = (

@@ -85,7 +85,9 @@ def basin_cues(lab: np.ndarray, guess: np.ndarray) -> dict[str, np.ndarray]:
     """Flood the guess into basins, and describe the strongest border beside each pixel."""
     basins = np.maximum(watershed(guess, connectivity=1) - 1, 0).astype(int)
     index = np.arange(basins.size).reshape(basins.shape)
-    sides = np.c_[[index[:, :-1].ravel(), index[:, 1:].ravel()], [index[:-1].ravel(), index[1:].ravel()]]
+    sides: np.ndarray = np.c_[
+        [index[:, :-1].ravel(), index[:, 1:].ravel()], [index[:-1].ravel(), index[1:].ravel()]
+    ]
     sides = sides[:, basins.flat[sides[0]] != basins.flat[sides[1]]]
     crests = np.where(guess.flat[sides[0]] > guess.flat[sides[1]], sides[0], sides[1])
     areas = np.bincount(basins.ravel())

@@ -3,6 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from anyascii import anyascii
+from matplotlib.font_manager import FontProperties, findfont, get_font
+
 STYLE_SHEET = Path(__file__).with_name("book.mplstyle")
 PAGE_WIDTH = 7.6  # inches
 
@@ -40,6 +43,13 @@ def style(method: str, marker: bool = False) -> dict[str, Any]:
 
 
 def literal(text: object) -> str:
-    """A user's text, safe as a Matplotlib label: never mathematics, and never hidden from a legend."""
-    escaped = str(text).replace("$", r"\$")
+    """A user's text, safe as a Matplotlib label: never mathematics, and never hidden from a legend.
+
+    Letters that the font lacks would be empty boxes, so they are spelt in Latin ones.
+    """
+    drawable = get_font(findfont(FontProperties())).get_charmap()
+    spelt = "".join(
+        letter if ord(letter) in drawable or letter.isspace() else anyascii(letter) for letter in str(text)
+    )
+    escaped = spelt.replace("$", r"\$")
     return f" {escaped}" if escaped.startswith("_") else escaped

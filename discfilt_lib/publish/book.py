@@ -12,10 +12,11 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict, writes
 
+from ..hashing import file_hash
 from . import reuse
 from .chapters import BENCHMARKS, read_chapters, values_of, write_notebooks
 from .execute import Prepare, run_chapters
-from .folder import BESIDE_RESULTS, file_hash, publishing
+from .folder import publishing
 from .handout import without_solutions
 from .links import for_jupyter
 from .myst import for_print, to_myst
@@ -106,13 +107,18 @@ class Job:
                 (into / file).write_bytes(content)
             notebook = run.notebook if self.solutions else without_solutions(run.notebook)
             outputs = {file: file_hash(into / file) for file in run.saved}
-            record[name] = {"key": keys[name], "inputs": run.inputs, "outputs": outputs, "notebook": notebook}
+            record[name] = {
+                "key": keys[name],
+                "inputs": reuse.seal(run.inputs),
+                "outputs": outputs,
+                "notebook": notebook,
+            }
         (into / reuse.RECORD).write_text(json.dumps(record), "utf-8")
         return {name: from_dict(record[name]["notebook"]) for name in keys}
 
     @property
     def saves(self) -> list[str]:
-        return [BESIDE_RESULTS] if values_of(*self.notebooks.values()).get("photos") else []
+        return ["detections.csv"] if values_of(*self.notebooks.values()).get("photos") else []
 
 
 def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
@@ -133,7 +139,7 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
             notices = {name: STORED for name in BENCHMARKS if name not in job.notebooks}
             pages = {name: to_myst(notebook, notices.get(name, "")) for name, notebook in chapters.items()}
             write_notebooks(pages, stage / "notebooks")
-        shutil.move(stage / "_build" / "html", fresh / "html")
+        shutil.copytree(stage / "_build" / "html", fresh / "html")  # a move would keep it private, on Windows
         write_notebooks(for_jupyter(chapters), fresh / "notebooks")
         _write_downloads(chapters, fresh / "html" / "_sources" / "notebooks")
         results = {
@@ -146,7 +152,7 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
                 write_notebooks({name: for_print(page) for name, page in pages.items()}, stage / "notebooks")
             latex = stage / "_build" / "latex"
             run_tool("the PDF", "latexmk", "-pdf", "-interaction=nonstopmode", "-halt-on-error", cwd=latex)
-            shutil.move(latex / PDF, fresh / PDF)
+            shutil.copyfile(latex / PDF, fresh / PDF)
     return out / "html" / "index.html"
 
 

@@ -37,7 +37,7 @@ class Parameter:
         kind = type(self.default)
         try:
             value = _TRUTH[text.lower()] if kind is bool else kind(text)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             needed = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
             raise ValueError(f"{self.name} must be {needed}, not {text!r}") from None
         if bounds := re.search(r"\[(\S+)\.\.(\S+)\]$", self.help):

@@ -82,7 +82,7 @@ def _execute(
 
     # A socket's path may have only about a hundred characters.
     short = "/tmp" if os.name == "posix" and len(os.fsencode(tempfile.gettempdir())) > 50 else None
-    with tempfile.TemporaryDirectory(dir=short) as scratch:
+    with tempfile.TemporaryDirectory(dir=short, ignore_cleanup_errors=True) as scratch:
         out, trace = Path(scratch, "out"), Path(scratch, "trace")
         out.mkdir()
         env = env | {"DISCFILT_OUT": str(out), "DISCFILT_TRACE": str(trace)}

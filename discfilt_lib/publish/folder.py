@@ -1,9 +1,7 @@
 """Put finished work into an output folder without harming anything else that is there."""
 
-import hashlib
 import json
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,33 +9,27 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-LEDGER, VERSION = ".discfilt.json", 2
+from ..hashing import file_hash
+from ..scratch import scratch_in
+
+LEDGER = ".discfilt.json"
+VERSION = 2
 UNFINISHED = ".unfinished-"
-BESIDE_RESULTS = (
-    "detections.csv"  # its name does not say whose it is, so it goes when results.json is replaced
-)
-Ledger = dict[
-    str, dict[str, Any]
-]  # for each file that we wrote: its "owner", and the "hashes" that it may have
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+type Ledger = dict[str, dict[str, Any]]  # each file that we wrote: its "owner", and the "hashes" it may have
 
 
 def _read_ledger(out: Path) -> Ledger:
     try:
         stored = json.loads((out / LEDGER).read_text("utf-8")) if (out / LEDGER).is_file() else {}
         version = stored.get("version", 1)
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise ValueError(
             f"{out / LEDGER} is damaged, so our files cannot be told from yours; choose another --out"
         ) from None
     if version == 1:  # a hash for each path
         books = ("html/", "notebooks/", "discfilt.pdf")
         return {
-            name: {"owner": "book" * name.startswith(books), "hashes": [digest]}
+            name: {"owner": "book" if name.startswith(books) else "", "hashes": [digest]}
             for name, digest in stored.items()
         }
     if version != VERSION:
@@ -60,12 +52,14 @@ def _is_ours(out: Path, name: str, ledger: Ledger) -> bool:
     )
 
 
-def _in_the_way(out: Path, names: Iterable[str], ledger: Ledger) -> str:
+def _in_the_way(out: Path, names: Iterable[str], ledger: Ledger, owner: str) -> str:
     for name in names:
         path = out / name
         blocked = [folder for folder in path.parents if folder.exists() and not folder.is_dir()]
         if blocked or (path.exists() and not _is_ours(out, name, ledger)):
             return f"{(*blocked, path)[0]} is in the way: discfilt did not write it, or it was edited since."
+        if path.exists() and (command := ledger[name]["owner"].partition(" ")[0]) not in ("", *owner.split()):
+            return f"{path} is in the way: it is a result of `discfilt {command}`."
     return ""
 
 
@@ -89,12 +83,10 @@ def _move_in(fresh: Path, out: Path, owner: str) -> None:
         for path in sorted(fresh.rglob("*"))
         if path.is_file()
     }
-    if refusal := _in_the_way(out, new, ledger):
-        spare = fresh.replace(Path(tempfile.mkdtemp(dir=out, prefix="finished-")) / "files")
+    if refusal := _in_the_way(out, new, ledger, owner):
+        spare = fresh.replace(out / fresh.parent.name.replace(UNFINISHED, "finished-"))
         raise ValueError(f"{refusal} The new files are in {spare}")
     stale = [name for name, entry in ledger.items() if entry["owner"] == owner]
-    if "results.json" in new and ledger.get(BESIDE_RESULTS, {}).get("owner") not in (None, "detect"):
-        stale.append(BESIDE_RESULTS)
     either = {
         name: {"owner": owner, "hashes": [digest, *ledger.get(name, {}).get("hashes", [])]}
         for name, digest in new.items()
@@ -121,24 +113,23 @@ def _move_in(fresh: Path, out: Path, owner: str) -> None:
 def publishing(out: Path, owner: str, expected: Iterable[str]) -> Iterator[Path]:
     """Yield an empty folder, and move its files into ``out`` only if the block succeeds.
 
-    They replace all that the command ``owner`` wrote there before. Files that we did not write,
-    or that were edited since, are never overwritten or deleted. The ``expected`` paths are checked for
-    that before any work; a folder's name ends in a slash.
+    They replace all that the command ``owner`` wrote there before. Files that it did not write, or that
+    were edited since, are never overwritten or deleted. The ``expected`` paths are checked for that before
+    any work; a folder's name ends in a slash.
     """
-    ledger, expected, is_new = _read_ledger(out), tuple(expected), not out.exists()
+    ledger = _read_ledger(out)
+    expected = tuple(expected)
+    is_new = not out.exists()
     names = [
         *(name for name in expected if not name.endswith("/")),
-        *(n for n in ledger if n.startswith(expected)),
+        *(name for name in ledger if name.startswith(expected)),
     ]
-    if refusal := _in_the_way(out, names, ledger):
+    if refusal := _in_the_way(out, names, ledger, owner):
         raise ValueError(f"{refusal} Move it, or choose another --out")
     out.mkdir(parents=True, exist_ok=True)
     _clear_unfinished(out)
     try:
-        with (
-            tempfile.TemporaryDirectory(dir=out, prefix=UNFINISHED) as scratch,
-            FileLock(Path(scratch, "lock")),
-        ):
+        with scratch_in(out, UNFINISHED) as scratch, FileLock(scratch / "lock"):
             fresh = Path(scratch, "files").absolute()
             fresh.mkdir()
             yield fresh
@@ -148,10 +139,9 @@ def publishing(out: Path, owner: str, expected: Iterable[str]) -> Iterator[Path]
             out.rmdir()
 
 
-def retract(out: Path) -> None:
-    """Remove from a folder all that we wrote there and that is unchanged."""
-    for owner in {entry["owner"] for entry in _read_ledger(out).values()}:
-        with publishing(out, owner, []):
-            pass
+def retract(out: Path, owner: str) -> None:
+    """Remove from a folder all that one command wrote there and that is unchanged."""
+    with publishing(out, owner, []):
+        pass
     if [path.name for path in out.iterdir()] == [LEDGER]:
         shutil.rmtree(out)

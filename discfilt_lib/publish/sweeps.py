@@ -1,6 +1,5 @@
 """Run a chapter for every combination of some parameters' values, and plot what changes."""
 
-import hashlib
 import json
 import re
 import sys
@@ -17,6 +16,7 @@ import pandas as pd
 from joblib import Parallel, cpu_count, delayed
 
 from ..datasets.preflight import prepare
+from ..hashing import value_hash
 from ..io.tables import to_csv
 from ..plots.styles import STYLE_SHEET
 from ..plots.sweeps import sweep_figure
@@ -28,6 +28,7 @@ from .folder import publishing, retract
 from .pages import plain_page
 
 MOST_RUNS = 1000
+SWEPT = ".discfilt-swept.json"  # the pages of the runs that sweeps made here, which alone they may remove
 _RUNNING = Semaphore(MOST_AT_ONCE)
 
 
@@ -35,7 +36,7 @@ def _folder(values: Mapping[str, Value]) -> str:
     words = re.sub(
         r"[^\w.]+", "-", "-".join(f"{name}-{value}" for name, value in values.items()), flags=re.ASCII
     )
-    return f"runs/{words[:60]}-{hashlib.sha256(repr(values).encode()).hexdigest()[:6]}"
+    return f"runs/{words[:60]}-{value_hash(values)[:6]}"
 
 
 def _run(
@@ -139,10 +140,11 @@ def sweep(
             plotted=bool(headlines),
         )
         (files / "index.html").write_text(page, "utf-8")
-    if failed.any():  # perhaps a typing slip, which must not cost the earlier runs
-        return table
-    for ledger in out.glob("runs/*/.discfilt.json"):
-        if (run := f"runs/{ledger.parent.name}") not in runs:
-            print(f"Removing {run}, which is no part of this sweep", file=sys.stderr)
-            retract(ledger.parent)
+        pages = set(table.page[~failed])
+        earlier = set(json.loads((out / SWEPT).read_text()) if (out / SWEPT).is_file() else [])
+        unwanted = set() if failed.any() else earlier - pages  # a typing slip must not cost the earlier runs
+        (files / SWEPT).write_text(json.dumps(sorted((earlier | pages) - unwanted)))
+    for gone in map(Path, sorted(unwanted)):
+        print(f"Removing {gone.parent}, which is no part of this sweep", file=sys.stderr)
+        retract(out / gone.parent, f"run {gone.stem}")
     return table

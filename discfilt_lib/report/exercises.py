@@ -14,7 +14,7 @@ def _same(answer: Any, expected: Any) -> bool:
         return np.shape(answer) == np.shape(expected) and np.allclose(
             answer, expected, atol=1e-3, equal_nan=True
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
 
 

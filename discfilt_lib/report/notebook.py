@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ..io.checking import LabelWarning
+from ..io.notes import LabelWarning
 from ..plots.styles import STYLE_SHEET, page_wide
 from .digest import digest
 
@@ -53,5 +53,3 @@ def setup() -> None:
         formatter.mimebundle_formatter.for_type(Figure, figure_bundle)
     plt.style.use(["default", STYLE_SHEET, {"figure.figsize": page_wide(3.2)}])
     warnings.simplefilter("ignore", LabelWarning)  # the chapter on the data gives these in its prose
-    # Tables give part names in full, in any script; the figures' font covers fewer.
-    warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,6 @@ from ..sources import RESULT_MIME, source_root
 from ..stats import OUTCOMES, Score, bootstrap, outcome
 from .markup import number, plain, with_interval
 
-Item = TypeVar("Item")
 FEWEST_IMAGES = 5
 
 
@@ -86,7 +85,7 @@ def verdict_on_gain(
         verdict(claim, test, f"{with_interval(*gain)} over {count} test images{rough}", outcome(*gain[1:]))
 
 
-def progress(items: Iterable[Item], label: str) -> Iterable[Item]:
+def progress[Item](items: Iterable[Item], label: str) -> Iterable[Item]:
     """Show a long loop's progress: on the terminal under a command, so that the page stays clean."""
     return tqdm(items, label, file=sys.__stderr__ if "DISCFILT_OUT" in os.environ else None, leave=False)
 

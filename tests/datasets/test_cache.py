@@ -86,3 +86,14 @@ def test_a_cache_that_cannot_be_written_is_named(source, tmp_path):
     (tmp_path / "cache").touch()
     with pytest.raises(ValueError, match="cannot write to the data cache"):
         cache.fetch("toy")
+
+
+def test_a_proxys_page_is_not_called_a_hash_mismatch(source, tmp_path):
+    (tmp_path / "served" / "a.png").write_text("\n<!DOCTYPE html><title>Blocked</title>")
+    with pytest.raises(ValueError, match="a web page came in its place"):
+        cache.fetch("toy")
+    assert not cached(tmp_path)
+
+
+def test_a_download_is_as_readable_as_any_new_file(source, tmp_path):
+    assert (cache.fetch("toy") / "a.png").stat().st_mode == (tmp_path / "served" / "a.png").stat().st_mode

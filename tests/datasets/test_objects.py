@@ -17,7 +17,7 @@ def test_the_cans_labels_fall_on_the_can():
     scene, views = Linemod(), load_annotations("can").query("visible")
     for frame in scene.frames[::10]:
         columns, rows = (
-            views.loc[views.image == str(frame.image.resolve()), ["x", "y"]].to_numpy().round().astype(int).T
+            views.loc[views.image == str(frame.image), ["x", "y"]].to_numpy().round().astype(int).T
         )
         assert (scene.render(frame)[0][rows, columns] == 5).all()
 
@@ -49,7 +49,7 @@ def test_a_misspelt_name_gets_a_suggestion():
 @pytest.mark.parametrize("name", ["wings", "treadmill", "reaching", "bees", "tubes", "trilobites", "leaves"])
 def test_public_sets_equal_their_reference_tables(name, shared, benchmark_data):
     expected, found = pd.read_csv(shared / "labels" / f"{name}.csv"), load_annotations(name)
-    expected["image"] = [str((benchmark_data / name / image).resolve()) for image in expected.image]
+    expected["image"] = [str(benchmark_data / name / image) for image in expected.image]
     columns = ["image", "part", "x", "y"]
     tables = [table.round(2).sort_values(columns, ignore_index=True) for table in (found, expected)]
     pd.testing.assert_frame_equal(tables[0][columns], tables[1][columns], atol=0.011)

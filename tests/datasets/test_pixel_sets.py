@@ -19,8 +19,8 @@ def save(folder, name, pixels):
 
 @pytest.fixture
 def folder(tmp_path):
-    for name in ("a", "a_1", "é"):
-        save(tmp_path, f"images/{name}.jpg", MASK * 30)
+    for shift, name in enumerate(("a", "a_1", "é")):
+        save(tmp_path, f"images/{name}.jpg", np.roll(MASK * 30, 9 * shift, 1))
         save(tmp_path, f"masks/{name}.png", MASK)
     return tmp_path
 

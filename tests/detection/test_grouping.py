@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from discfilt_lib.detection.grouping import told_apart
-from discfilt_lib.io.checking import LabelWarning
+from discfilt_lib.io.notes import LabelWarning
 
 
 def table(points):

@@ -17,7 +17,7 @@ POINTS = [
 ]
 TABLE = pd.DataFrame(POINTS, columns=["image", "part", "x", "y"])
 PHOTOS = [rows for _, rows in TABLE.groupby("image")]
-pytestmark = pytest.mark.filterwarnings("ignore::discfilt_lib.io.checking.LabelWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::discfilt_lib.io.notes.LabelWarning")
 
 
 @pytest.fixture(autouse=True)

@@ -115,7 +115,7 @@ FAULTS = {
     "annotation 7: 3 values for 4 keypoints": coco([1, 1, 2]),
     "shape 1: a coordinate is missing or not a number": labelme(("a", "point", [["x", 1]])),
     "is empty": "",
-    "annotation 7: the visibility of 007": coco([1, 1, "x"] * 4),
+    "annotation 7: the visibility of 007": coco([9, 9, "x"] * 4),
     "is damaged": '{"images": [',
     "lacks the entry 'categories'": {"images": [], "annotations": []},
 }

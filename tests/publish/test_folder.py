@@ -42,10 +42,22 @@ def test_work_is_kept_when_a_file_gets_in_its_way(tmp_path):
 
 def test_old_outputs_go_and_another_commands_stay(tmp_path):
     publish(tmp_path, "slides", "slides/index.html")
-    publish(tmp_path, "run 10", "results.json", "detections.csv")
+    publish(tmp_path, "book", "results.json", "detections.csv")
     publish(tmp_path, "book", "results.json", "discfilt.pdf")
     publish(tmp_path, "book", "results.json")
     assert set(contents(tmp_path)) == {"results.json", "slides/index.html"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("sweep", "detect"), ("run 08_gabor", "handout"), ("book", "run 01")]
+)
+def test_no_command_overwrites_anothers_results(tmp_path, first, second):
+    publish(tmp_path, first, "index.html", "detections.csv")
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match=f"a result of `discfilt {first.split()[0]}`"):
+        publish(tmp_path, second, "index.html", expected=["index.html"])
+    publish(tmp_path, second, "results.json")
+    assert before.items() <= contents(tmp_path).items()
 
 
 def test_a_folder_of_the_first_release_is_built_into(tmp_path):
@@ -58,7 +70,7 @@ def test_a_folder_of_the_first_release_is_built_into(tmp_path):
         (tmp_path / name).write_text("old")
     (tmp_path / ".discfilt.json").write_text(json.dumps(ledger))
     publish(tmp_path, "book", "html/new.html", "results.json", expected=["html/", "results.json"])
-    assert set(contents(tmp_path)) == {"html/new.html", "results.json"}
+    assert set(contents(tmp_path)) == {"html/new.html", "results.json", "detections.csv"}
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

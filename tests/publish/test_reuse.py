@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from discfilt_lib import load_parts
+from discfilt_lib import load_parts, read_image
 from discfilt_lib.cli import main
 from discfilt_lib.datasets.preflight import prepare
 from discfilt_lib.publish import reuse
@@ -71,6 +71,25 @@ def test_any_change_forbids_reuse(tmp_path, monkeypatch):
     versions = reuse.versions()
     monkeypatch.setattr(reuse, "versions", lambda: versions | {"numpy": "0"})
     assert not is_current(notebook)
+
+
+def test_a_changed_link_is_a_changed_input_and_no_path_is_published(toy_labels, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("out").mkdir()
+    Path("photo.png").symlink_to(toy_labels.image[0])
+    Path("labels.csv").write_text("image,part,x,y\nphoto.png,a,9,9")
+    reads = "import discfilt_lib as d\nprint(d.read_image(d.read_labels('labels.csv').image[0]).sum())"
+    job = Job({"01_toy": toy_chapter("", reads)}, print)
+
+    def printed():
+        return float(job.run(Path("out"), Path("out"))["01_toy"].cells[1].outputs[0].text)
+
+    assert printed() == read_image(toy_labels.image[0]).sum()
+    assert reuse.is_current(reuse.earlier_runs(Path("out"))["01_toy"], job.keys()["01_toy"], Path("out"))
+    assert tmp_path.name not in Path("out", reuse.RECORD).read_text()
+    Path("photo.png").unlink()
+    Path("photo.png").symlink_to(toy_labels.image[3])
+    assert printed() == read_image(toy_labels.image[3]).sum()
 
 
 IN_A_WORKER = """import os, pathlib, joblib, discfilt_lib.sources
@@ -133,7 +152,8 @@ def test_a_chapter_takes_the_patches_that_were_cut_to_check_its_labels(labels, t
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
-def test_an_interrupted_sweep_says_so_and_leaves_nothing_half_made(labels, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_sweep_says_so_and_leaves_nothing_half_made(labels, tmp_path, stop):
     (scratch := tmp_path / "scratch").mkdir()
     command = "-m discfilt_lib sweep formulation -p dataset labels.csv -p seed 0,1,2 --out out"
     options = {"env": os.environ | {"TMPDIR": str(scratch)}, "stderr": subprocess.PIPE, "text": True}
@@ -144,7 +164,7 @@ def test_an_interrupted_sweep_says_so_and_leaves_nothing_half_made(labels, tmp_p
         while sweep.poll() is None and not any(scratch.glob("*/joblib")):
             time.sleep(0.05)
         time.sleep(1)
-        os.killpg(sweep.pid, signal.SIGINT)
+        os.killpg(sweep.pid, stop)
         said = sweep.communicate()[1].splitlines()
     assert sweep.returncode == 130
     assert [line.split()[0] for line in said] == ["Stopping."]
@@ -188,6 +208,8 @@ def test_a_sweep_survives_a_failure_and_goes_on_where_it_stopped(labels, capsys)
     pd.testing.assert_frame_equal(pd.read_csv("out/sweep.csv"), table)
     assert all(Path("out", page).is_file() for page in table.page[:2])
 
+    shutil.copytree(first, "out/runs/mine")  # as `discfilt run --out` leaves it
     assert main([*command[:4], "labels.csv", *command[5:10], "15", *command[11:]]) == 0
+    assert Path("out/runs/mine/results.json").is_file()
     assert "Removing" in capsys.readouterr().err
     assert [Path("out", page).is_file() for page in table.page[:2]] == [True, False]

@@ -1,0 +1,82 @@
+"""The commands train, detect and evaluate, on files as people leave them."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from discfilt_lib import PartDetector, load_annotations, read_labels
+from discfilt_lib.cli import main
+from discfilt_lib.detection import grade
+from discfilt_lib.io.notes import LabelWarning
+from discfilt_lib.plots import literal
+from discfilt_lib.publish import detecting
+
+
+@pytest.fixture(scope="module")
+def saved(toy_labels, tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "toy.detector"
+    PartDetector().fit(toy_labels.replace({"ring": "=ring"})).save(path)
+    return str(path)
+
+
+@pytest.fixture(autouse=True)
+def photos(toy_labels, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("photos").mkdir()
+    return [Path(shutil.copy(image, "photos")) for image in toy_labels.image.unique()[:3]]
+
+
+@pytest.mark.parametrize("out", ["found", "photos", "far/away"])
+def test_corrected_detections_name_the_original_photos(saved, photos, out):
+    assert main(["detect", saved, "photos", "--out", out]) == 0
+    labels = read_labels(shutil.copy(f"{out}/detections.csv", f"{out}/corrected.csv"))
+    assert set(labels.image) == {str(photo.absolute()) for photo in photos}
+    assert set(labels.part) == {"=ring", "cross", "block"}
+    photos[0].unlink()
+    with pytest.raises(ValueError, match="photo0.png is missing"):
+        load_annotations(f"{out}/corrected.csv")
+
+
+def test_marked_copies_are_not_searched(saved, photos):
+    assert main(["detect", saved, "photos", "--out", "photos"]) == 0
+    places = [*Path("photos").glob("*"), *Path("photos").glob("marked/*")]
+    assert main(["detect", saved, *map(str, places), "--out", "again"]) == 0
+    assert set(pd.read_csv("again/detections.csv").image) == {photo.name for photo in photos}
+
+
+@pytest.mark.skipif(os.uname().sysname != "Linux", reason="needs a file system that takes any bytes")
+def test_one_bad_photo_or_name_costs_only_itself(saved, photos, monkeypatch, capsys):
+    names = [os.fsdecode(b"caf\xe9.png"), "é" * 125 + ".png", "huge.png"]
+    for name in names:
+        shutil.copy(photos[0], Path("photos", name))
+    Path("photos", os.fsdecode(b"\xff.png")).write_text("no photo")
+    read = detecting.read_pixels
+    monkeypatch.setattr(
+        detecting, "read_pixels", lambda path: np.ones(2**55) if path.stem == "huge" else read(path)
+    )
+    assert main(["detect", saved, "photos", "--out", "found"]) == 0
+    assert capsys.readouterr().err.count("skipped: ") == 2
+    found = {Path(image).name for image in read_labels("found/detections.csv").image}
+    assert found == {*names[:2], *(photo.name for photo in photos)}
+
+
+def test_grading_matches_paths_however_they_are_spelt(toy_labels):
+    known = load_annotations(toy_labels)
+    for spell in (os.path.basename, os.path.relpath, lambda image: "\\".join(Path(image).parts[-2:])):
+        views, _ = grade(toy_labels.assign(image=toy_labels.image.map(spell), score=1), known)
+        assert views.found.all()
+    with pytest.warns(LabelWarning, match="12 of the detections' photos are not among the labels'"):
+        grade(toy_labels.assign(image=toy_labels.image + ".jpg", score=1), known)
+
+
+def test_a_name_in_another_script_is_drawn_with_letters(recwarn):
+    figure = Figure()
+    figure.text(0, 0, literal("触角 é усик"))
+    figure.savefig("name.png")
+    assert not recwarn
+    assert figure.texts[0].get_text() == "ChuJiao é усик"
