@@ -1,6 +1,6 @@
 """Grade the detector on public photos, beside DINOv2-small and the first release; write detection.json.
 
-pip install ".[dinov2]" && python benchmarks/detection.py [ours] [dinov2] [release] [SET]...
+pip install ".[dinov2]" && python benchmarks/detection.py [ours] [late] [plain] [dinov2] [release] [SET]...
 
 Each set trains on 20 photos from its first half, and tests on 20 from the rest. The can is split two ways:
 at 70% of its video, and by blocks of ten frames, which leaves no side of it unseen.
@@ -10,13 +10,14 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 import pandas as pd
+from blobs import render_blobs
 from joblib import Parallel, delayed
 from release import first_release
 from skimage.restoration import inpaint_biharmonic
@@ -24,24 +25,17 @@ from skimage.restoration import inpaint_biharmonic
 from discfilt_lib import PartDetector, load_annotations
 from discfilt_lib.datasets import fetch
 from discfilt_lib.detection import accuracy, detect_all, grade, split_in_time
-from discfilt_lib.detection.objects import MOST_PHOTOS
+from discfilt_lib.detection.grading import SIDE
 from discfilt_lib.io import list_photos, read_pixels
+from discfilt_lib.io.images import image_shape
 from discfilt_lib.parts import in_order
 from discfilt_lib.parts.splits import reserved_photos
 from discfilt_lib.sampling import evenly
 
-SETS = (
-    "can, later",
-    "can, between",
-    "tubes",
-    "wings",
-    "bees",
-    "trilobites",
-    "leaves",
-    "treadmill",
-    "reaching",
-)
+PUBLIC = ("tubes", "wings", "bees", "trilobites", "leaves", "treadmill", "reaching")
+SETS = (*PUBLIC, "can, later", "can, between")
 STRESSED = ("can, later", "can, between", "wings")
+MISPLACED = 20  # pixels from its label, in a photo shrunk to 640
 GUESS = {"per_part": 30, "min_score": -np.inf}
 _RELEASE = """
 import sys, pandas as pd, discfilt_lib as d
@@ -67,7 +61,7 @@ def split(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def painted_out(pixels: np.ndarray, rows: pd.DataFrame) -> np.ndarray:
-    """Each object's box filled smoothly. Training paints out hulls, by another method."""
+    """Each object's box filled smoothly."""
     hole = np.zeros(pixels.shape[:2], np.uint8)
     for _, own in rows.groupby("object"):
         points = own[["x", "y"]].to_numpy()
@@ -101,7 +95,7 @@ def altered(detector: PartDetector, tested: pd.DataFrame, change: Callable[[np.n
     return accuracy(*grade(pd.concat(tables), tested))["found"]
 
 
-def alarms(detector: PartDetector, photos: list[np.ndarray]) -> float:
+def alarms(detector: PartDetector, photos: Iterable[np.ndarray]) -> float:
     return float(np.mean([len(detector.detect(photo)) > 0 for photo in photos]))
 
 
@@ -128,7 +122,7 @@ def ours(name: str) -> dict[str, float]:
     strangers = [read_pixels(path) for path in list_photos(fetch("bsds500") / "BSDS500/data/images/test")]
     unrelated = strangers[:: 1 if name in (*STRESSED, "tubes") else 4]
     row |= {
-        "trained": min(training.image.nunique(), MOST_PHOTOS),
+        "trained": detector.n_photos_,
         "tested": tested.image.nunique(),
         "unrelated": len(unrelated),
     }
@@ -151,6 +145,45 @@ def ours(name: str) -> dict[str, float]:
     return row
 
 
+def misplaced_share(reports: pd.DataFrame) -> float:
+    """The share of graded reports that lie far from their part's known place."""
+    shown = reports[reports.score >= 0].dropna(subset="error")
+    shrinking = [max(1, max(image_shape(image)) / SIDE) for image in shown.image]
+    return (shown.error / shrinking > MISPLACED).mean()
+
+
+def late(name: str) -> dict[str, float]:
+    """Train on every second photo in the first 70% of LINEMOD's video, and test on all the rest."""
+    known = load_annotations(name)
+    photos = in_order(known.image)
+    cut = int(0.7 * len(photos))
+    showing = [photo for photo in photos[:cut] if photo in set(known.image[known.visible])]
+    detector = PartDetector().fit(known[known.image.isin(showing[::2])])
+    views, reports = grade(detect_all(detector, photos[cut:]), known[known.image.isin(photos[cut:])])
+    return {
+        "trained": detector.n_photos_,
+        "tested": len(photos) - cut,
+        "misplaced": misplaced_share(reports),
+        "recall": accuracy(views, reports)["recall"],
+    }
+
+
+def plain(name: str) -> dict[str, float]:
+    """How often a detector of a plain blob answers in three sets that do not hold it."""
+    with tempfile.TemporaryDirectory() as folder:
+        detector = PartDetector().fit(render_blobs(Path(folder), 20, seed=1))
+        tested = load_annotations(render_blobs(Path(folder), 20, seed=2))
+        row = accuracy(*grade(detect_all(detector, tested.image, per_part=1, min_score=-np.inf), tested))
+    unrelated = {
+        "camvid": list_photos(fetch("camvid") / "CamVid/test"),
+        "bsds500": list_photos(fetch("bsds500") / "BSDS500/data/images/test"),
+        "linemod": in_order(load_annotations("can").image),
+    }
+    return row | {
+        key: alarms(detector, map(read_pixels, evenly(paths, 60))) for key, paths in unrelated.items()
+    }
+
+
 def dinov2(name: str) -> dict[str, float]:
     from dinov2 import DinoDetector
 
@@ -169,14 +202,14 @@ def release(name: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    path, contenders = (
-        Path(__file__).with_suffix(".json"),
-        {"ours": ours, "dinov2": dinov2, "release": release},
-    )
-    names = [name for name in SETS if name in sys.argv] or SETS
-    for contender in [name for name in contenders if name in sys.argv] or contenders:
-        rows = Parallel(-1, verbose=10)(delayed(contenders[contender])(name) for name in names)
+    path = Path(__file__).with_suffix(".json")
+    measures = {ours: SETS, late: ("can", "drill", "cat"), plain: ("blob",), dinov2: SETS, release: SETS}
+    for measure in [each for each in measures if each.__name__ in sys.argv] or measures:
+        names = [name for name in measures[measure] if name in sys.argv] or measures[measure]
+        rows = Parallel(-1, verbose=10)(map(delayed(measure), names))
         results = json.loads(path.read_text("utf-8")) if path.exists() else {}
         for name, row in zip(names, rows):
-            results.setdefault(contender, {})[name] = {key: round(value, 4) for key, value in row.items()}
+            results.setdefault(measure.__name__, {})[name] = {
+                key: round(value, 4) for key, value in row.items()
+            }
         path.write_text(json.dumps(results, indent=1) + "\n", "utf-8")

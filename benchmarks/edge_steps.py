@@ -29,9 +29,8 @@ TRAINING_PHOTOS, SHARES = 25, [0.012, 0.02, 0.028, 0.04]
 REGIONS = ("border", "merging", "region")
 STEPS = {  # a method, and the words that rule a cue out
     "Count three gradients jointly": ("counting", ()),
-    "Mix gradients at all scales": ("discriminant", ("histogram", "along", "surround")),
-    "Add changes in histograms": ("discriminant", ("along", "surround")),
-    "Add change along the edge and around it": ("discriminant", ()),
+    "Mix gradients at all scales": ("discriminant", ("histogram",)),
+    "Add changes in histograms": ("discriminant", ()),
     "A second round, with contours and sides": ("context", REGIONS),
     "Add the regions that an edge parts": ("context", ()),
 }

@@ -15,7 +15,6 @@ from discfilt_lib import (
     load_parts,
 )
 from discfilt_lib.detection import grade, split_in_time
-from discfilt_lib.detection.windows import collapse
 from discfilt_lib.filters.convolution import convolve_bank
 from discfilt_lib.io.images import read_pixels
 
@@ -31,7 +30,7 @@ def learned_filter_case() -> dict[str, Any]:
 
     return {
         "work": "The learned Gabor filter on 640×480",
-        "ours": lambda: convolve_bank(image, collapse(basis, mixer)),
+        "ours": lambda: convolve_bank(image, np.tensordot(mixer.alpha_, basis.kernels_, 1)),
         "peers": bank_peers(image, np.concatenate(list(basis.kernels_))),
         "check": check,
     }

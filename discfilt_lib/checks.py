@@ -1,34 +1,54 @@
-"""The constraints that settings declare. scikit-learn enforces them, and words the errors."""
+"""The constraints that settings declare, worded as scikit-learn words its own."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
 from numbers import Integral, Real
 from typing import Any
 
-from sklearn.utils._param_validation import Interval, StrOptions, validate_parameter_constraints
 
-POSITIVE = [Interval(Real, 0, None, closed="neither")]
-NOT_NEGATIVE = [Interval(Real, 0, None, closed="left")]
-SHARE = [Interval(Real, 0, 1, closed="right")]
-
-
-def at_least(least: int) -> list[Any]:
-    """A whole number from ``least`` up."""
-    return [Interval(Integral, least, None, closed="left")]
+@dataclass(frozen=True)
+class Constraint:
+    words: str
+    holds: Callable[[Any], bool]
 
 
-def one_of(*words: str) -> list[Any]:
-    """One of some words."""
-    return [StrOptions(set(words))]
+POSITIVE = Constraint("a number above 0", lambda value: isinstance(value, Real) and 0 < float(value) < inf)
+NOT_NEGATIVE = Constraint("a number from 0", lambda value: value == 0 or POSITIVE.holds(value))
+SHARE = Constraint("above 0 and at most 1", lambda value: POSITIVE.holds(value) and value <= 1)
+BOOLEAN = Constraint("True or False", lambda value: value in (True, False))
 
 
-def check(caller: str, constraint: list[Any], **settings: object) -> None:
+def at_least(least: int) -> Constraint:
+    return Constraint(
+        f"a whole number from {least}", lambda value: isinstance(value, Integral) and int(value) >= least
+    )
+
+
+def one_of(*words: str) -> Constraint:
+    return Constraint(f"one of {words}", lambda value: isinstance(value, str) and value in words)
+
+
+def or_none(constraint: Constraint) -> Constraint:
+    return Constraint(f"{constraint.words}, or None", lambda value: value is None or constraint.holds(value))
+
+
+def list_of(constraint: Constraint) -> Constraint:
+    def holds(values: Any) -> bool:
+        is_list = hasattr(values, "__len__") and not isinstance(values, str)
+        return is_list and len(values) > 0 and all(map(constraint.holds, values))
+
+    return Constraint(f"a list of values, each {constraint.words}", holds)
+
+
+def check(caller: str, constraint: Constraint, **settings: object) -> None:
     """Hold the arguments of a function to a constraint."""
-    validate_parameter_constraints(dict.fromkeys(settings, constraint), settings, caller)
+    for name, value in settings.items():
+        if not constraint.holds(value):
+            raise ValueError(f"The {name!r} parameter of {caller} must be {constraint.words}. Got {value!r}.")
 
 
-def check_each(caller: str, constraint: list[Any], **settings: Any) -> None:
-    """As `check`, for settings that are lists, which may not be empty."""
-    for name, values in settings.items():
-        if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
-            raise ValueError(f"The {name!r} parameter of {caller} must be a list of values. Got {values!r}.")
-        for value in values:
-            check(caller, constraint, **{name: value})
+def check_settings(model: object, **constraints: Constraint) -> None:
+    """Hold each of a model's attributes to its constraint."""
+    for name, constraint in constraints.items():
+        check(type(model).__name__, constraint, **{name: getattr(model, name)})

@@ -132,7 +132,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, add_help=not takes, help=purpose, description=purpose)
         command.set_defaults(action=action, parser=command)
         if out:
-            usual = "; by default under _build" * (out == "DIR")
+            usual = "; by default under _build" if out == "DIR" else ""
             command.add_argument("--out", type=Path, metavar=out, help=f"where to write{usual}")
         if takes:
             command.add_argument("-h", "--help", action="store_true", help="show this, and the parameters")

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .checks import NOT_NEGATIVE, at_least
+from .checks import NOT_NEGATIVE, at_least, check_settings
 
 
 def as_responses(responses: ArrayLike) -> np.ndarray:
@@ -37,7 +37,9 @@ def scatter_matrices(responses: ArrayLike, labels: ArrayLike) -> tuple[np.ndarra
     if len(classes) < 2:
         raise ValueError(f"the criterion needs at least two classes, got {len(classes)}")
     sets = responses.shape[1]
-    between, within, means = np.zeros((sets, sets)), np.zeros((sets, sets)), []
+    between = np.zeros((sets, sets))
+    within = np.zeros((sets, sets))
+    means = []
     origin = responses[0].astype(float)  # taken off first, so that a constant set is exactly zero
     for code in range(len(classes)):
         members = responses[codes == code] - origin
@@ -68,7 +70,8 @@ def best_combinations(between: np.ndarray, within: np.ndarray, count: int, ridge
     D is scaled to a unit diagonal before the ridge is added, so the sets' units do not matter.
     A set that never varies gets no weight.
     """
-    spread, total = np.diag(within), np.diag(between)
+    spread = np.diag(within)
+    total = np.diag(between)
     variance = np.where(spread > 1e-24 * total, spread, total)
     scale = np.divide(1, np.sqrt(variance), out=np.zeros(len(variance)), where=variance > 0)
     between, within = (matrix * scale * scale[:, None] for matrix in (between, within))
@@ -102,21 +105,20 @@ class DiscriminantFilter(TransformerMixin, BaseEstimator):
         The criterion of each set alone.
     """
 
-    _parameter_constraints = {"n_components": at_least(1), "ridge": NOT_NEGATIVE}
-
     def __init__(self, n_components: int = 1, ridge: float = 1e-6) -> None:
         self.n_components = n_components
         self.ridge = ridge
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the weights from responses ``X`` and their classes ``y``."""
-        self._validate_params()
+        check_settings(self, n_components=at_least(1), ridge=NOT_NEGATIVE)
         between, within = scatter_matrices(X, y)
         if self.n_components > len(within):
             raise ValueError(f"n_components asks for {self.n_components} eigenvectors of {len(within)} sets")
         self.alphas_ = best_combinations(between, within, self.n_components, self.ridge)
         self.ratios_ = criterion(self.alphas_, between, within)
-        self.alpha_, self.ratio_ = self.alphas_[0], float(self.ratios_[0])
+        self.alpha_ = self.alphas_[0]
+        self.ratio_ = float(self.ratios_[0])
         self.set_ratios_ = criterion(np.eye(len(within)), between, within)
         return self
 
@@ -124,11 +126,7 @@ class DiscriminantFilter(TransformerMixin, BaseEstimator):
         """The mixed responses."""
         check_is_fitted(self)
         responses = as_responses(X)
-        count, sets, filters = responses.shape
-        if sets != len(self.alpha_):
+        if (sets := responses.shape[1]) != len(self.alpha_):
             raise ValueError(f"this filter was fitted on {len(self.alpha_)} sets, got {sets}")
-        alphas = self.alphas_.astype(responses.dtype)
-        if filters == 1:
-            return responses[..., 0] @ alphas.T
-        # Patches last, which is how the windows of a photo lie in memory.
-        return np.tensordot(alphas, responses.transpose(1, 2, 0), 1).reshape(len(alphas) * filters, count).T
+        mixed = np.tensordot(responses, self.alphas_.astype(responses.dtype), (1, 1))
+        return mixed.swapaxes(1, 2).reshape(len(responses), -1)

@@ -16,7 +16,8 @@ Score = Callable[[np.ndarray], np.ndarray]
 def corrected_interval(values: ArrayLike, test_share: float = 0) -> Interval:
     """The mean and its 95% t interval. ``test_share`` widens it for shared data (Nadeau and Bengio)."""
     values = np.asarray(values, float)
-    count, mean = len(values), float(values.mean())
+    count = len(values)
+    mean = float(values.mean())
     if count < 10 and np.ptp(values) < 1e-12:  # a few coarse values can agree by luck
         return mean, -inf, inf
     half = stats.t.ppf(0.975, count - 1) * np.sqrt(values.var(ddof=1) * (1 / count + test_share))
@@ -53,7 +54,8 @@ def bootstrap(score: Score, counts: np.ndarray, rival: np.ndarray | None = None,
         ours = score(np.tensordot(weights, counts, 1))
         return ours if rival is None else ours - score(np.tensordot(weights, rival, 1))
 
-    size, value = len(counts), float(measure(np.ones(len(counts), int)))
+    size = len(counts)
+    value = float(measure(np.ones(len(counts), int)))
     if size < 2 or np.isnan(value):
         return value, -inf, inf
     draws = measure(np.random.default_rng(seed).multinomial(size, [1 / size] * size, RESAMPLES))

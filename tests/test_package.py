@@ -36,15 +36,16 @@ MODELS = BASE | {"parts", "detection", "pixels"}
 MAY_IMPORT = {
     "sources": set(),
     "tracing": set(),
+    "own_code": set(),
     **{name: {"checks"} for name in BASE},
     "io": {"filters"},
     "twins": {"io", "threads"},
     "parts": BASE,
     "pixels": BASE,
     "detection": BASE | {"parts"},
-    "datasets": MODELS | {"sources"},
+    "datasets": MODELS | {"sources", "own_code"},
     "plots": MODELS,
-    "report": MODELS | {"plots", "sources"},
+    "report": MODELS | {"plots", "sources", "own_code"},
     "publish": MODELS | {"datasets", "plots", "report", "sources"},
 }
 PACKAGES = ["discfilt_lib", *(f"discfilt_lib.{p.parent.name}" for p in ROOT.glob("discfilt_lib/*/*.pyi"))]

@@ -55,7 +55,8 @@ class Linemod:
         """The (N, 2) pixel positions, as (x, y), and (N,) depths of points on object ``number``."""
         rotation, translation = frame.poses[number]
         seen = points @ rotation.T + translation
-        focal, centre = (self.camera["fx"], self.camera["fy"]), (self.camera["cx"], self.camera["cy"])
+        focal = (self.camera["fx"], self.camera["fy"])
+        centre = (self.camera["cx"], self.camera["cy"])
         return seen[:, :2] / seen[:, 2:] * focal + centre, seen[:, 2]
 
     def render(self, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
@@ -63,7 +64,8 @@ class Linemod:
 
         Things that have no mesh, such as the blue vice, hide nothing here.
         """
-        nearest, depth = np.zeros(SHAPE, int), np.full(SHAPE, np.inf)
+        nearest = np.zeros(SHAPE, int)
+        depth = np.full(SHAPE, np.inf)
         for number in frame.poses:
             xy, z = self.project(self.meshes[number].points, frame, number)
             pixels = np.rint(xy[:, ::-1]).astype(int)
@@ -71,7 +73,8 @@ class Linemod:
             if not inside.any():
                 continue
             pixels = pixels[inside]
-            low, high = np.maximum(pixels.min(axis=0) - 3, 0), np.minimum(pixels.max(axis=0) + 4, SHAPE)
+            low = np.maximum(pixels.min(axis=0) - 3, 0)
+            high = np.minimum(pixels.max(axis=0) + 4, SHAPE)
             own = np.full(high - low, np.inf)
             np.minimum.at(own, tuple((pixels - low).T), z[inside])
             own = ndimage.grey_opening(own, size=3)  # fills the pinholes between vertices

@@ -25,7 +25,8 @@ def load_linemod_masks(train: int | None = None, test: int | None = None) -> Pix
 
     def split(start: float, stop: float, count: int | None) -> Examples:
         frames = scene.frames[round(start * len(scene.frames)) : round(stop * len(scene.frames))]
-        images, labels = [], []
+        images = []
+        labels = []
         for frame in evenly([frame for frame in frames if len(frame.poses) == len(OBJECTS)], count, 0.5):
             mask = codes[scene.render(frame)[0]]
             mask[ndimage.morphological_gradient(mask, 5) > 0] = -1

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from joblib import Memory
 
-from ..checks import check_each, one_of
+from ..checks import check, list_of, one_of
 from ..io.folders import full_path
 from ..io.labels import read_annotations
 from ..parts.patches import FEWEST_VIEWS, Parts, cut_parts, normalise_contrast
@@ -21,7 +21,8 @@ type Source = str | Path | pd.DataFrame
 
 
 def _public_labels(name: str) -> pd.DataFrame:
-    entry, folder = manifest()[objects()[name]], fetch(name)
+    entry = manifest()[objects()[name]]
+    folder = fetch(name)
     if "labels" in entry:
         table = read_annotations(
             folder / entry["labels"], photos=folder / entry["photos"] if "photos" in entry else None
@@ -50,6 +51,11 @@ def load_annotations(source: Source) -> pd.DataFrame:
                 f"{source} is neither a label file nor one of {', '.join(names)}.{hint or where}"
             )
     return read_annotations(source)
+
+
+def cutting_once(shared: str | None) -> Any:
+    """`cut_parts`, remembered in the folder that one command's chapters share, since photos decode slowly."""
+    return Memory(shared, verbose=0).cache(cut_parts)
 
 
 def load_parts(
@@ -84,8 +90,7 @@ def load_parts(
     fewest_views
         A part with fewer is refused. A trial needs three, and training alone two.
     """
-    # The chapters of one command share a folder, so that its photos are decoded once.
-    cut = Memory(os.environ.get("DISCFILT_SHARED"), verbose=0).cache(cut_parts)
+    cut = cutting_once(os.environ.get("DISCFILT_SHARED"))
     parts = cut(load_annotations(source), patch_size, working_size, seed, clutter, clutter_gap, fewest_views)
     return replace(parts, patches=normalise_contrast(parts.patches)) if normalise else parts
 
@@ -115,5 +120,5 @@ def describe(source: str) -> dict[str, Any]:
 def study_objects(names: str) -> list[str]:
     """The objects that "all", or some names with spaces or commas between them, stand for."""
     chosen = list(objects()) if names == "all" else list(dict.fromkeys(names.replace(",", " ").split()))
-    check_each("the study", one_of(*objects()), objects=chosen)
+    check("the study", list_of(one_of(*objects())), objects=chosen)
     return chosen

@@ -4,8 +4,6 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from joblib import Memory
-
 from .. import datasets
 from .cache import fetch, objects
 
@@ -14,13 +12,14 @@ BENCHMARK_DATA = ("bsds500", "camvid", "oxford")
 
 def _check_labels(settings: Mapping[str, Any], shared: str) -> None:
     from ..detection.splits import split_in_time
-    from ..parts.patches import box_advice, cut_parts
-    from .objects import load_annotations
+    from ..parts.views import box_advice
+    from .objects import cutting_once, load_annotations
 
-    known, sizes = load_annotations(settings["dataset"]), (settings["patch_size"], settings["working_size"])
+    known = load_annotations(settings["dataset"])
+    sizes = (settings["patch_size"], settings["working_size"])
     if advice := box_advice(known[known.visible], *sizes):
         print(advice, file=sys.stderr)
-    cut = Memory(shared, verbose=0).cache(cut_parts)
+    cut = cutting_once(shared)
     cut.clear(warn=False)  # which sets the folder up; else joblib does so only for a process's first
     cut(known, *sizes, settings["seed"])
     if "photos" in settings:
@@ -31,7 +30,7 @@ def _check_photos(settings: Mapping[str, Any]) -> None:
     from ..filters.arrays import shrunk_shape
     from ..io.folders import list_photos
     from ..io.images import read_pixels
-    from ..parts.patches import refuse_small
+    from ..parts.views import refuse_small
 
     for path in list_photos(settings["photos"]):
         refuse_small(
@@ -46,7 +45,7 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]], shared: str) -> None:
     """
     settings = {name: value for values in chapters.values() for name, value in values.items()}
     if settings.get("basis"):
-        from ..parts.bases import import_basis
+        from ..own_code import import_basis
 
         import_basis(settings["basis"])
     if settings.get("edge_dataset") not in (None, "motorcycle"):  # which comes with scikit-image
@@ -62,5 +61,7 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]], shared: str) -> None:
     elif "region_dataset" in settings:
         datasets.load_regions(settings["region_dataset"], settings["region_images"])
     downloads = datasets.study_objects(settings["objects"]) if "objects" in settings else []
-    for name in [*downloads, *BENCHMARK_DATA * ("benchmark_fraction" in settings)]:
+    if "benchmark_fraction" in settings:
+        downloads += BENCHMARK_DATA
+    for name in downloads:
         fetch(name)

@@ -3,13 +3,13 @@ from .grading import (
     detect_all as detect_all,
     grade as grade,
 )
-from .jittering import jitter as jitter
-from .peers import (
+from .patch_model.jittering import jitter as jitter
+from .patch_model.peers import (
     SIFT_GRID as SIFT_GRID,
     SVM_GRID as SVM_GRID,
     root_sift as root_sift,
     svm_on as svm_on,
     tuned as tuned,
 )
+from .patch_model.windows import score_windows as score_windows
 from .splits import split_in_time as split_in_time
-from .windows import score_windows as score_windows

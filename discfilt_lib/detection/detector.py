@@ -1,5 +1,6 @@
 """Find an object's parts in a new photo, or say that it is not there."""
 
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import Any, Self
@@ -10,19 +11,33 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from ..checks import NOT_NEGATIVE, at_least, check, one_of
+from ..checks import NOT_NEGATIVE, Constraint, at_least, check, check_settings, or_none
 from ..filters.arrays import rescale_points
-from ..io.labels import read_annotations
-from ..parts.patches import check_patch_size, refuse_scarce, refuse_small
-from .finder import Candidate, Finder
+from ..io.labels import part_names, read_annotations
+from ..parts.views import check_patch_size, refuse_scarce, refuse_small
+from .alignment import align, mean_shape
 from .objects import gather
-from .photo import Photo, is_grey
-from .saving import load_finder, save_finder
-from .selection import find
+from .own_model import PatchMaps
+from .photo import Photo
+from .poses import Candidate
+from .saving import load_stages, save_stages
+from .search import PoseRange
+from .stages import Stages
+from .thresholds import calibrate
 from .training import train
 
 GUESSES = 5
-_RANGE = [*one_of("auto", "any"), tuple, list]
+MAP_WEIGHT = 28  # against the Gaussian over shapes, when divided by the agreement
+
+
+def _range_within(least: float, most: float) -> Constraint:
+    def holds(ends: Any) -> bool:
+        match ends:
+            case [Real() as low, Real() as high]:
+                return least <= float(low) <= float(high) <= most
+        return isinstance(ends, str) and ends in ("auto", "any")
+
+    return Constraint(f"auto, any, or (low, high) from {least} to {most}", holds)
 
 
 class PartDetector(BaseEstimator):
@@ -46,9 +61,9 @@ class PartDetector(BaseEstimator):
     agreement
         How firmly parts are held to the layouts of the training objects. With 0, each is found alone.
     random_state
-        Seeds the jitter of the training views.
+        Seeds the augmentation of the training views.
     angles
-        The turns to search: "auto" for the range that the labels show, "any", or (low, high) in
+        The rotations to search: "auto" for the range that the labels show, "any", or (low, high) in
         degrees, clockwise from the labels' average.
     scales
         Likewise the sizes, as factors of the labels' average; "any" is from 0.4 to 2.5.
@@ -56,21 +71,15 @@ class PartDetector(BaseEstimator):
     Attributes
     ----------
     parts_ : array of str
-        The parts' names.
+        The parts' names, in the order in which the labels name them.
+    n_photos_ : int
+        How many photos `fit` learned from, which is at most about 80. A file of version 3 gives None.
     model_
         The fitted clone of ``model``, if one was given.
     """
 
-    finder_: Finder
-    _parameter_constraints = {
-        "working_size": at_least(32),
-        "stride": at_least(1),
-        "clutter": at_least(8),
-        "mined_photos": at_least(0),
-        "agreement": NOT_NEGATIVE,
-        "angles": _RANGE,
-        "scales": _RANGE,
-    }
+    stages_: Stages
+    parts_: np.ndarray
 
     def __init__(
         self,
@@ -102,39 +111,60 @@ class PartDetector(BaseEstimator):
         A column ``object`` tells apart the objects in one photo. To try other ``angles``, ``scales`` or
         a ``model`` sooner, give as ``search_of`` a detector fitted on these labels, whose learning is kept.
         """
-        self._validate_params()
         check_patch_size(self.patch_size)
-        for name, ends, (least, most) in (
-            ("angles", self.angles, (-360, 360)),
-            ("scales", self.scales, (0.1, 10)),
-        ):
-            is_pair = len(ends) == 2 and all(isinstance(end, Real) for end in ends)
-            if not isinstance(ends, str) and not (is_pair and least <= ends[0] <= ends[1] <= most):
-                raise ValueError(
-                    f"{name} must be auto, any, or (low, high) from {least} to {most}; got {ends!r}"
-                )
+        check_settings(
+            self,
+            working_size=at_least(32),
+            stride=at_least(1),
+            clutter=at_least(8),
+            mined_photos=at_least(0),
+            agreement=NOT_NEGATIVE,
+            angles=_range_within(-360, 360),
+            scales=_range_within(0.1, 10),
+        )
         known = read_annotations(labels)
         refuse_scarce(known, 2)
-        parts = np.unique(known.part[known.visible].to_numpy(str))
-        objects = gather(known, parts, self.working_size, self.agreement > 0)
-        grey = all(is_grey(photo.pixels) for photo in objects.photos)
-        if search_of is not None:
+        parts = part_names(known)
+        objects = gather(known, parts, self.working_size, together=self.agreement > 0)
+        aligned = align(objects, self.patch_size)
+        learning, patches = np.random.default_rng(self.random_state).spawn(2)
+        if search_of is None:
+            stages = train(aligned, self.mined_photos, learning)
+        else:
             check_is_fitted(search_of)
-        self.finder_ = train(objects, parts, grey, self, search_of.finder_ if search_of else None)
-        self.parts_, self.grey_, self.model_ = parts, grey, getattr(self.finder_.fine, "model", None)
-        self.n_photos_ = len(objects.photos)
+            stages = search_of.stages_
+            if list(search_of.parts_) != parts or not np.allclose(
+                stages.fit_shape.mean, mean_shape(aligned.shapes)
+            ):
+                raise ValueError(
+                    "search_of must be a detector that was fitted on the same labels, at the same sizes"
+                )
+        own = None
+        if self.model is not None:
+            own = PatchMaps(self.model, np.array(parts), self.patch_size, self.stride)
+            own.fit(aligned, self.clutter, patches)
+        search = replace(stages.search, range=PoseRange.of(aligned, self.angles, self.scales))
+        fit_shape = replace(stages.fit_shape, weight=MAP_WEIGHT / (self.agreement or 2), own=own)
+        self.stages_ = calibrate(replace(stages, search=search, fit_shape=fit_shape), objects)
+        self.parts_ = np.array(parts)
+        self.grey_ = objects.grey
+        self.model_ = own and own.model
+        self.n_photos_ = len(set(objects.photos))
         return self
 
     def _rows(self, photo: Photo, number: int, found: Candidate) -> pd.DataFrame:
-        lead, sight = (
-            found.score - self.finder_.threshold,
-            np.where(photo.holds(found.points), found.sight, -0.5),
-        )
+        """A part scores above 0 only if its object is there and it is seen itself."""
+        presence = found.score - self.stages_.threshold
+        visibility = np.where(photo.holds(found.points), found.evidence - self.stages_.part_threshold, -1)
         # A hidden part of an object that is there falls just short of 0, above the parts of one that is not.
-        score = np.where(sight >= 0, lead * (1 + sight * (lead > 0)), min(lead, 0) + sight / 100)
-        x, y = np.clip([found.points.real, found.points.imag], 0, np.flip(photo.shape)[:, None] - 1)
-        part = self.parts_[self.finder_.kinds == found.kind]
-        return pd.DataFrame({"object": number, "part": part, "x": x, "y": y, "score": score})
+        score = np.where(
+            visibility < 0, min(presence, 0) + visibility / 100, presence + visibility * max(presence, 0)
+        )
+        x = found.points.real.clip(0, photo.corner.real)
+        y = found.points.imag.clip(0, photo.corner.imag)
+        return pd.DataFrame(
+            {"object": number, "part": self.parts_[found.parts], "x": x, "y": y, "score": score}
+        )
 
     def detect(self, image: ArrayLike, per_part: int | None = None, min_score: float = 0) -> pd.DataFrame:
         """The parts that show, of every object that is there; so perhaps no rows.
@@ -155,12 +185,12 @@ class PartDetector(BaseEstimator):
             ``object`` (from 1), ``part``, ``x`` and ``y`` in the photo's pixels, and ``score``; best first.
         """
         check_is_fitted(self)
-        check("detect", [*at_least(1), None], per_part=per_part)
+        check("detect", or_none(at_least(1)), per_part=per_part)
         if not isinstance(min_score, Real) or np.isnan(min_score):
             raise ValueError(f"min_score must be a number, got {min_score!r}")
         photo = Photo(image, self.working_size, self.grey_)
         refuse_small("the photo", photo.shape, self.patch_size)
-        found = find(self.finder_, photo, (per_part or GUESSES) * (min_score < 0))
+        found = self.stages_(photo)
         empty = pd.DataFrame({"object": 0, "part": self.parts_[:0], "x": 0.0, "y": 0.0, "score": 0.0})
         rows = pd.concat(
             [empty, *(self._rows(photo, *each) for each in enumerate(found, 1))], ignore_index=True
@@ -168,9 +198,8 @@ class PartDetector(BaseEstimator):
         rows[["x", "y"]] = rescale_points(rows[["x", "y"]].to_numpy(), photo.shape, np.shape(image))
         rows = rows[rows.score >= min_score].sort_values("score", ascending=False, kind="stable")
         rank = rows.groupby("part").cumcount()
-        return rows[rank < per_part if per_part else (rank < GUESSES) | (rows.score >= 0)].reset_index(
-            drop=True
-        )
+        is_kept = rank < per_part if per_part else (rank < GUESSES) | (rows.score >= 0)
+        return rows[is_kept].reset_index(drop=True)
 
     def save(self, path: str | Path) -> None:
         """Write the detector to one file of arrays and text, which replaces an older one only once whole."""
@@ -179,16 +208,24 @@ class PartDetector(BaseEstimator):
             raise ValueError(
                 "a detector with a model of your own holds code, so it cannot be saved; use pickle"
             )
-        about = {"settings": self.get_params(), "parts": self.parts_.tolist(), "grey": self.grey_}
-        save_finder(Path(path), self.finder_, about)
+        about = {
+            "settings": self.get_params(),
+            "parts": self.parts_.tolist(),
+            "grey": self.grey_,
+            "photos": self.n_photos_,
+        }
+        save_stages(Path(path), self.stages_, about)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """A detector that `save` wrote, in this release or an earlier one. Loading runs no code."""
-        finder, about = load_finder(Path(path))
+        stages, about = load_stages(Path(path))
         detector = cls().set_params(
             **{key: tuple(v) if isinstance(v, list) else v for key, v in about["settings"].items()}
         )
-        detector.finder_, detector.model_ = finder, None
-        detector.parts_, detector.grey_ = np.array(about["parts"], str), about["grey"]
+        detector.stages_ = stages
+        detector.model_ = None
+        detector.parts_ = np.array(about["parts"], str)
+        detector.grey_ = about["grey"]
+        detector.n_photos_ = about["photos"]
         return detector

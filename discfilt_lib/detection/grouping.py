@@ -22,9 +22,12 @@ def is_repeated(known: pd.DataFrame) -> pd.Series:
 
 def _by_nearness(rows: pd.DataFrame) -> pd.Series:
     """Each point's object, from 0. The commonest part starts one at each of its points, and the rest join."""
-    points, objects = rows[["x", "y"]].to_numpy(float), np.zeros(len(rows), int)
+    points = rows[["x", "y"]].to_numpy(float)
+    objects = np.zeros(len(rows), int)
     first, *others = sorted(rows.groupby("part", sort=False).indices.values(), key=len, reverse=True)
-    objects[first], sums, counts = range(len(first)), points[first], np.ones((len(first), 1))
+    objects[first] = range(len(first))
+    sums = points[first]
+    counts = np.ones((len(first), 1))
     for own in others:
         objects[own] = linear_sum_assignment(cdist(points[own], sums / counts, "sqeuclidean"))[1]
         sums[objects[own]] += points[own]

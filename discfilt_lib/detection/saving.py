@@ -1,9 +1,8 @@
 """A saved detector: a ZIP of NumPy arrays and one JSON header, read without pickle.
 
 The file holds every learned number and the shape of its filters, so the recipe for training may change
-freely. A change to how those numbers are used needs a new version, and the older must still be read:
-what it lacks takes the `Finder`'s defaults. Version 2 has no ``palette``, ``visibility`` or ``leeway``, and
-version 1 has no ``detail``, ``weights`` or ``patience`` either.
+freely. A change to how those numbers are used needs a new version, and the older must still be read.
+Version 3 lacks three numbers, its filters have a palette, and it has arrays that are no longer used.
 """
 
 import json
@@ -17,51 +16,98 @@ from typing import Any
 
 import numpy as np
 
-from .finder import Finder
+from ..scratch import scratch_in
 from .part_maps import PartFilters
-from .presence import Likeness
+from .search import PoseRange, Search
+from .shape import ShapeModel
+from .stages import Stages
+from .verification import KernelClassifier, Verifier, close_up_of
 
-FORMAT, VERSION = "discfilt detector", 3
+FORMAT = "discfilt detector"
+VERSION = 4
+OLDEST = 3
+ADDED_IN_4 = {"part_threshold": 0.25, "detail.usual": 0.0}
 MAX_BYTES = 500_000_000
-_PIECES = dict.fromkeys(("coarse", "fine"), PartFilters) | dict.fromkeys(
-    ("likeness", "detail", "visibility"), Likeness
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ValueError,
+    KeyError,
+    TypeError,
+    EOFError,
+    RuntimeError,
+    MemoryError,
 )
 
 
-def save_finder(path: Path, finder: Finder, about: dict[str, Any]) -> None:
-    """Write a finder, and ``about``, which is anything that JSON can hold."""
-    values = asdict(finder)
-    values |= {f"{piece}.{key}": value for piece in _PIECES for key, value in values.pop(piece).items()}
-    arrays: dict[str, Any] = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
-    rest = {key: value for key, value in values.items() if key not in arrays}
-    header = json.dumps(
-        {"format": FORMAT, "version": VERSION, "finder": rest, **about}, default=lambda v: v.item()
+def _fields(stages: Stages) -> dict[str, Any]:
+    """Every learned number, under its key in the file."""
+    search = stages.search
+    shape = stages.fit_shape
+    fields = {
+        "layouts": search.layouts,
+        "extent": search.extent,
+        "turns": search.range.angles,
+        "growths": search.range.log_scales,
+        "sides": search.range.log_shares,
+        "mirrors": search.range.mirrors,
+        "mean": shape.mean,
+        "covariance": shape.covariance,
+        "firmness": shape.weight,
+        "detail.centres": stages.verify.classifier.centres,
+        "detail.sharpness": stages.verify.classifier.gamma,
+        "detail.weights": stages.verify.classifier.weights,
+        "detail.usual": stages.verify.usual,
+        "showing": stages.verify.showing,
+        "overlap": stages.overlap,
+        "threshold": stages.threshold,
+        "part_threshold": stages.part_threshold,
+    }
+    for name, filters in (("coarse", search.filters), ("fine", shape.filters)):
+        fields |= {f"{name}.{key}": value for key, value in asdict(filters).items()}
+    return fields
+
+
+def _stages(fields: dict[str, Any]) -> Stages:
+    """The reverse of `_fields`."""
+
+    def filters(name: str) -> PartFilters:
+        read = PartFilters(*(fields[f"{name}.{key}"] for key in PartFilters.__match_args__))
+        if read.weights.shape[1:] != fields["mean"].shape:
+            raise ValueError("its filters do not match its parts")
+        return read
+
+    poses = PoseRange(*(tuple(fields[key]) for key in ("turns", "growths", "sides", "mirrors")))
+    classifier = KernelClassifier(
+        fields["detail.centres"], fields["detail.sharpness"], fields["detail.weights"]
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.unfinished")
-    try:
-        with unfinished.open("wb") as stream:
+    return Stages(
+        Search(filters("coarse"), fields["layouts"], fields["extent"], poses),
+        ShapeModel(filters("fine"), fields["mean"], fields["covariance"], fields["firmness"]),
+        Verifier(close_up_of(filters("fine")), classifier, fields["showing"], fields["detail.usual"]),
+        fields["overlap"],
+        fields["threshold"],
+        fields["part_threshold"],
+    )
+
+
+def save_stages(path: Path, stages: Stages, about: dict[str, Any]) -> None:
+    """Write the stages, and ``about``, which is anything that JSON can hold."""
+    fields = _fields(stages)
+    arrays = {key: fields.pop(key) for key in list(fields) if isinstance(fields[key], np.ndarray)}
+    header = json.dumps(
+        {"format": FORMAT, "version": VERSION, "finder": fields, **about}, default=np.generic.item
+    )
+    with scratch_in(path.parent) as scratch:
+        with (scratch / path.name).open("wb") as stream:
             np.savez_compressed(stream, header=np.frombuffer(header.encode(), np.uint8), **arrays)
             stream.flush()
             os.fsync(stream.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+        (scratch / path.name).replace(path)
 
 
-def _assemble(values: dict[str, Any], parts: int) -> Finder:
-    values = {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
-    for piece, kind in _PIECES.items():
-        own = [key for key in values if key.startswith(f"{piece}.")]
-        values[piece] = kind(**{key.partition(".")[2]: values.pop(key) for key in own})
-    for level in (values["coarse"], values["fine"]):
-        if level.weights.shape != (level.octaves * level.octave_size + 1, parts):
-            raise ValueError("its filters do not match its parts")
-    return Finder(**values)
-
-
-def load_finder(path: Path) -> tuple[Finder, dict[str, Any]]:
-    """What `save_finder` wrote."""
+def load_stages(path: Path) -> tuple[Stages, dict[str, Any]]:
+    """What `save_stages` wrote."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -73,22 +119,17 @@ def load_finder(path: Path) -> tuple[Finder, dict[str, Any]]:
         header = json.loads(arrays.pop("header").tobytes())
         if header["format"] != FORMAT:
             raise ValueError("it is another kind of file")
-        if header["version"] <= VERSION:
-            about = {key: header[key] for key in ("settings", "parts", "grey")}
-            return _assemble(header["finder"] | arrays, len(about["parts"])), about
+        version = header["version"]
+        if version == 3:
+            header["finder"] |= ADDED_IN_4
+            header["photos"] = None
+        if OLDEST <= version <= VERSION:
+            about = {key: header[key] for key in ("settings", "parts", "grey", "photos")}
+            return _stages(header["finder"] | arrays), about
     except OSError as error:
         raise ValueError(f"cannot read the detector {path}: {error.strerror or error}") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ValueError,
-        KeyError,
-        TypeError,
-        EOFError,
-        RuntimeError,
-        MemoryError,
-    ) as error:
+    except DAMAGE as error:
         raise ValueError(f"{path} is damaged, or is no saved detector ({error})") from None
-    raise ValueError(
-        f"{path} was saved by a newer discfilt, as version {header['version']}; upgrade to open it"
-    )
+    if version > VERSION:
+        raise ValueError(f"{path} was saved by a newer discfilt, as version {version}; upgrade to open it")
+    raise ValueError(f"{path} is of version {version}, which was in no release; train it again")

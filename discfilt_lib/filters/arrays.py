@@ -70,10 +70,15 @@ def check_intensities(values: np.ndarray) -> np.ndarray:
 
 def to_grey(image: ArrayLike) -> np.ndarray:
     """The (H, W) brightness of a grey or colour image, in [0, 1]."""
-    array = as_image(image)
-    if array.ndim == 2:
-        return array
-    return array[..., 0] * LUMA[0] + array[..., 1] * LUMA[1] + array[..., 2] * LUMA[2]
+    array = np.asarray(image)
+    if array.dtype == np.uint8 and array.shape[2:] == (3,):  # a float copy of all three colours is huge
+        return np.einsum("yxc,c->yx", array, np.divide(LUMA, 255))
+    array = as_image(array)
+    return (
+        array
+        if array.ndim == 2
+        else array[..., 0] * LUMA[0] + array[..., 1] * LUMA[1] + array[..., 2] * LUMA[2]
+    )
 
 
 def shrunk_shape(shape: tuple[int, ...], longest_side: int) -> tuple[int, int]:
@@ -96,3 +101,20 @@ def shrink(image: np.ndarray, longest_side: int) -> np.ndarray:
 def rescale_points(xy: np.ndarray, from_shape: tuple[int, ...], to_shape: tuple[int, ...]) -> np.ndarray:
     """Move (N, 2) points, given as (x, y) with integers at pixel centres, to a resized image."""
     return (xy + 0.5) * (to_shape[1] / from_shape[1], to_shape[0] / from_shape[0]) - 0.5
+
+
+def tents(position: np.ndarray, bins: int) -> np.ndarray:
+    """Share each value in [0, 1] between the two nearest of ``bins`` evenly spaced bins."""
+    distances = np.subtract.outer(np.arange(bins, dtype=np.float32), position.clip(0, 1) * (bins - 1))
+    return (1 - abs(distances)).clip(0, 1)
+
+
+def refine(planes: np.ndarray, step: int, shape: tuple[int, ...]) -> np.ndarray:
+    """Interpolate (..., h, w) planes, which hold every ``step``-th row and column, to ``shape``."""
+    if step == 1:
+        return planes[..., : shape[-2], : shape[-1]]
+    down, across = (
+        tents(np.arange(new, dtype=planes.dtype) / step / max(old - 1, 1), old)
+        for new, old in zip(shape[-2:], planes.shape[-2:])
+    )
+    return down.T @ planes @ across

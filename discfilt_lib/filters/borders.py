@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import check, one_of
+from ..checks import (
+    check,
+    one_of,
+)
 
 # The names are those of scipy.ndimage, with NumPy's beside them. Each comment extends the row a b c.
 BORDERS: dict[str, Any] = {

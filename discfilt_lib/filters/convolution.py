@@ -1,4 +1,4 @@
-"""Convolve images: general kernels through the FFT, separable ones an axis at a time.
+"""Convolve images: general kernels through the FFT, separable ones with OpenCV.
 
 A kernel's origin is its sample ``side // 2``, as in `scipy.ndimage.convolve`. The image is extended
 past its edges as `borders.BORDERS` describes. float32 images stay float32; all else becomes float64.
@@ -6,13 +6,13 @@ past its edges as `borders.BORDERS` describes. float32 images stay float32; all 
 
 import math
 
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy import fft
 
 from .arrays import as_float
-from .banded import convolve_axis
 from .borders import extend
 
 LONGEST_TILE = 200  # longer tiles overlap less, but their spectra fall out of the processor's cache
@@ -49,7 +49,8 @@ def convolve_bank(image: ArrayLike, kernels: ArrayLike, border: str = "reflect")
     -------
     (K, H, W) array, or (K, H - h + 1, W - w + 1) for the border "valid"
     """
-    image, kernels = as_float(image), as_float(kernels)
+    image = as_float(image)
+    kernels = as_float(kernels)
     if image.ndim != 2 or kernels.ndim != 3:
         raise ValueError(
             f"expected an (H, W) image and (K, h, w) kernels, got {image.shape} and {kernels.shape}"
@@ -88,20 +89,18 @@ def convolve_separable(
 
     ``border`` is as for `convolve_bank`.
     """
-    rows = convolve_axis(as_float(image), as_float(along_x), -1, border)
-    return convolve_axis(rows, as_float(along_y), -2, border)
-
-
-def correlate_windows(image: np.ndarray, kernels: np.ndarray, stride: int) -> np.ndarray:
-    """(windows, ...): the dot products of (..., h, w) kernels with every ``stride``-th window, row by row."""
-    flat = kernels.reshape(-1, *kernels.shape[-2:])
-    each = np.arange(len(flat))
-    row, column = np.unravel_index(np.abs(flat).reshape(len(flat), -1).argmax(axis=1), flat.shape[1:])
-    pivots = flat[each, row, column, None]
-    down, across = flat[each, :, column], flat[each, row] / np.where(pivots, pivots, 1)
-    if np.abs(down[..., None] * across[:, None] - flat).max() <= 1e-14 * np.abs(pivots).max():  # separable
-        rows = np.tensordot(across, sliding_window_view(image, flat.shape[2], 1)[:, ::stride], (1, 2))
-        responses = sliding_window_view(rows, flat.shape[1], 1)[:, ::stride] @ down[:, None, :, None]
-    else:
-        responses = convolve_bank(image, flat[:, ::-1, ::-1], "valid")[:, ::stride, ::stride]
-    return np.moveaxis(responses.reshape(*kernels.shape[:-2], -1), -1, 0)
+    image = as_float(image)
+    along_y = as_float(along_y)
+    along_x = as_float(along_x)
+    if image.ndim < 2 or along_y.ndim != 1 or along_x.ndim != 1:
+        raise ValueError(
+            f"expected (..., H, W) images and 1-D kernels, "
+            f"got {image.shape}, {along_y.shape} and {along_x.shape}"
+        )
+    results = []
+    for plane in image.reshape(-1, *image.shape[-2:]):
+        extended = extend(plane, (len(along_y), len(along_x)), border)
+        # OpenCV correlates. Anchored at a corner, its last rows and columns are those that overhang.
+        filtered = cv2.sepFilter2D(extended, -1, along_x[::-1], along_y[::-1], anchor=(0, 0))
+        results.append(filtered[: len(extended) - len(along_y) + 1, : extended.shape[1] - len(along_x) + 1])
+    return np.reshape(results, image.shape[:-2] + results[0].shape)

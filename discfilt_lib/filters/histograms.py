@@ -12,13 +12,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from ..checks import at_least, check
+from ..checks import (
+    at_least,
+    check,
+)
 from .arrays import as_float, to_grey
 from .borders import extend
-from .convolution import convolve_separable
 
 MAGNITUDE_EDGES = (0.5, 1.0, 2.0)  # with 0 and infinity, four bins that a photo fills about evenly
-VOTES_AT_ONCE = 2**17  # few enough to stay in the processor's cache
+TINY = np.finfo(float).tiny
 
 
 def _gradient(images: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -33,11 +35,11 @@ def _gradient(images: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return gradient, rounding
 
 
-def _window_mean(values: np.ndarray, window: int) -> np.ndarray:
+def _windows(values: np.ndarray, window: int) -> np.ndarray:
+    """(H, W, window, window): the square around each pixel."""
     if not isinstance(window, Integral) or window < 1 or window % 2 == 0:
         raise ValueError(f"a window is an odd number of pixels, so that it has a centre; got {window}")
-    box = np.full(window, 1 / window)
-    return convolve_separable(values, box, box)
+    return sliding_window_view(extend(values, (window, window), "reflect"), (window, window))
 
 
 def _check_bins(angle_bins: int, magnitude_edges: Sequence[float]) -> None:
@@ -59,14 +61,16 @@ def _angle_bin(gradient: np.ndarray, rounding: np.ndarray, bins: int) -> np.ndar
     return np.where(on_edge, edge, np.floor(position)).astype(np.intp) % bins
 
 
-def _magnitude_bin(
-    magnitude: np.ndarray, mean: np.ndarray, rounding: np.ndarray, edges: Sequence[float]
+def _count(
+    angles: np.ndarray, magnitudes: np.ndarray, rounding: np.ndarray, angle_bins: int, edges: Sequence[float]
 ) -> np.ndarray:
-    bins = np.zeros(magnitude.shape, np.min_scalar_type(len(edges)))
+    """(windows, angle_bins, magnitude bins): the histograms of (windows, h, w) angle bins and magnitudes."""
+    shape = len(angles), angle_bins, len(edges) + 1
+    mean = magnitudes.mean(axis=(1, 2), keepdims=True)
+    votes = (np.arange(len(angles))[:, None, None] * angle_bins + angles) * shape[2]
     for edge in edges:
-        threshold = edge * mean - (1 + edge) * rounding
-        bins += magnitude >= np.maximum(threshold, np.finfo(float).tiny)  # zero reaches no edge
-    return bins
+        votes += magnitudes >= np.maximum(edge * mean - (1 + edge) * rounding, TINY)  # zero reaches no edge
+    return np.bincount(votes.ravel(), minlength=np.prod(shape)).reshape(shape)
 
 
 def normalised_gradient(image: ArrayLike, window: int = 9) -> np.ndarray:
@@ -77,7 +81,7 @@ def normalised_gradient(image: ArrayLike, window: int = 9) -> np.ndarray:
     (H, W, 2) array of x and y components, zero where the window is flat
     """
     gradient, _ = _gradient(to_grey(image))
-    total = window**2 * _window_mean(np.abs(gradient), window)
+    total = _windows(abs(gradient), window).sum(axis=(2, 3))
     np.divide(gradient, total, out=gradient, where=total > 0)
     return np.dstack([gradient.real, gradient.imag])
 
@@ -107,23 +111,13 @@ def gradient_histograms(
     """
     _check_bins(angle_bins, magnitude_edges)
     gradient, rounding = _gradient(to_grey(image))
-    magnitude = np.abs(gradient)
-    mean = _window_mean(magnitude, window)
-    levels = len(magnitude_edges) + 1
-    # Both are (window, window, H, W): the image shifted to each place in the window.
-    magnitudes, first_bins = (
-        sliding_window_view(extend(values, (window, window), "reflect"), mean.shape)
-        for values in (magnitude, levels * _angle_bin(gradient, rounding, angle_bins))
+    angles, magnitudes = (
+        _windows(values, window) for values in (_angle_bin(gradient, rounding, angle_bins), abs(gradient))
     )
-    counts = np.empty((*mean.shape, angle_bins, levels), np.int32)
-    rows = max(1, VOTES_AT_ONCE // (window**2 * mean.shape[1]))
-    for top in range(0, len(counts), rows):
-        strip = np.s_[top : top + rows]
-        size = counts[strip].size
-        votes = first_bins[:, :, strip] + np.arange(0, size, angle_bins * levels).reshape(mean[strip].shape)
-        votes += _magnitude_bin(magnitudes[:, :, strip], mean[strip], rounding, magnitude_edges)
-        counts[strip] = np.bincount(votes.ravel("K"), minlength=size).reshape(counts[strip].shape)
-    return counts
+    return np.array(
+        [_count(row, sizes, rounding, angle_bins, magnitude_edges) for row, sizes in zip(angles, magnitudes)],
+        np.int32,
+    )
 
 
 def patch_histograms(
@@ -141,10 +135,7 @@ def patch_histograms(
         raise ValueError(f"expected (..., h, w) patches of at least 3 x 3 pixels, got shape {patches.shape}")
     gradient, rounding = _gradient(patches.reshape(-1, *patches.shape[-2:]))
     gradient = gradient[:, 1:-1, 1:-1]
-    magnitude = np.abs(gradient)
-    levels = len(magnitude_edges) + 1
-    votes = np.arange(len(gradient))[:, None, None] * angle_bins + _angle_bin(gradient, rounding, angle_bins)
-    mean = magnitude.mean((1, 2), keepdims=True)
-    votes = votes * levels + _magnitude_bin(magnitude, mean, rounding, magnitude_edges)
-    counts = np.bincount(votes.ravel(), minlength=len(gradient) * angle_bins * levels)
-    return counts.reshape(*patches.shape[:-2], angle_bins, levels)
+    counts = _count(
+        _angle_bin(gradient, rounding, angle_bins), abs(gradient), rounding, angle_bins, magnitude_edges
+    )
+    return counts.reshape(patches.shape[:-2] + counts.shape[1:])

@@ -12,8 +12,10 @@ def differential_invariants(jet: np.ndarray) -> np.ndarray:
     # The third derivatives contracted twice with the gradient, and with the identity.
     cubic_x = xxx * x * x + 2 * xxy * x * y + xyy * y * y
     cubic_y = xxy * x * x + 2 * xyy * x * y + yyy * y * y
-    trace_x, trace_y = xxx + xyy, xxy + yyy
-    along, across = x * cubic_x + y * cubic_y, x * cubic_y - y * cubic_x
+    trace_x = xxx + xyy
+    trace_y = xxy + yyy
+    along = x * cubic_x + y * cubic_y
+    across = x * cubic_y - y * cubic_x
     return np.stack(
         [
             level,

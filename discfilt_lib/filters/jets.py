@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import at_least, check
-from .arrays import as_float
-from .banded import convolve_axis
+from ..checks import (
+    at_least,
+    check,
+)
 from .convolution import convolve_separable
 from .kernels import gaussian_kernel
 
@@ -40,14 +41,7 @@ def gaussian_jet(image: ArrayLike, sigma: float, order: int = 3, border: str = "
     (derivatives, ..., H, W) array, in the sequence of `jet_orders` and in units of pixels
     """
     check("gaussian_jet", at_least(0), order=order)
-    image, orders = as_float(image), jet_orders(order)
     kernels = [gaussian_kernel(sigma, k) for k in range(order + 1)]
-    rows = convolve_axis(image, kernels[0], -1, border)
-    height = rows.shape[-2] - (len(kernels[0]) - 1 if border == "valid" else 0)
-    jet = np.empty((len(orders), *rows.shape[:-2], max(height, 0), rows.shape[-1]), image.dtype)
-    for dx, along_x in enumerate(kernels):
-        if dx:
-            convolve_axis(image, along_x, -1, border, out=rows)
-        for dy in range(order - dx + 1):  # one pass along x serves every derivative along y
-            convolve_axis(rows, kernels[dy], -2, border, out=jet[orders.index((dy, dx))])
-    return jet
+    return np.array(
+        [convolve_separable(image, kernels[dy], kernels[dx], border) for dy, dx in jet_orders(order)]
+    )

@@ -28,11 +28,14 @@ def _usual_flags(mark: Mark) -> list[Flag]:
             continue
         value: float | str = str(cell).strip().casefold()
         if name in SHOWN and value in (*YES, *NO):
-            name, value = "hidden", float(value in NO)
+            name = "hidden"
+            value = float(value in NO)
         elif name in HIDDEN and value in (*YES, *NO):
-            name, value = "hidden", float(value in YES)
+            name = "hidden"
+            value = float(value in YES)
         elif value in (*SHOWN, *HIDDEN):
-            name, value = "hidden", float(value in HIDDEN)
+            name = "hidden"
+            value = float(value in HIDDEN)
         with suppress(ValueError):
             value = float(str(value).replace(",", "."))
         flags.append((name, value))

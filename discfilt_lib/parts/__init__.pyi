@@ -1,4 +1,4 @@
-from .bases import evenly_spaced as evenly_spaced
+from .bases.bank import evenly_spaced as evenly_spaced
 from .claims import (
     BASES as BASES,
     CLAIMS as CLAIMS,
@@ -9,7 +9,6 @@ from .claims import (
 )
 from .patches import (
     Parts as Parts,
-    box_advice as box_advice,
     brightness as brightness,
     in_order as in_order,
     working_grey as working_grey,
@@ -17,3 +16,4 @@ from .patches import (
 from .protocol import paper_protocol as paper_protocol
 from .roc import per_class_auc as per_class_auc, pessimistic_roc as pessimistic_roc, pooled_auc as pooled_auc
 from .trials import Scores as Scores, Trials as Trials
+from .views import box_advice as box_advice

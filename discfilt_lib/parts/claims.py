@@ -36,7 +36,8 @@ class Test:
     upper: float = inf
 
     def __str__(self) -> str:
-        ours, theirs = CLASSIFIERS[self.classifier], CLASSIFIERS[self.rival_classifier]
+        ours = CLASSIFIERS[self.classifier]
+        theirs = CLASSIFIERS[self.rival_classifier]
         if ours == theirs:
             return f"discriminant − {RIVALS[self.rival]} ({ours})"
         return f"discriminant ({ours}) − {RIVALS[self.rival]} ({theirs})"
@@ -83,10 +84,8 @@ def judge(results: Mapping[str, Trials], tests: Sequence[Test] = CLAIMS) -> pd.D
     rows = []
     for test in tests:
         if trials := results.get(test.basis):
-            ours, rival = (
-                trials.auc(classifier=test.classifier, method="discriminant"),
-                test.rival_areas(trials),
-            )
+            ours = trials.auc(classifier=test.classifier, method="discriminant")
+            rival = test.rival_areas(trials)
             delta, low, high = np.clip(corrected_interval(ours - rival, trials.test_share), -1, 1)
             rows.append(asdict(test) | {"test": str(test), "auc": ours.mean(), "rival_auc": rival.mean()})
             rows[-1] |= {
@@ -104,7 +103,8 @@ def pool_claims(judged: pd.DataFrame) -> pd.DataFrame:
     Beside the columns of `stats.pool` are ``error_ratio``, the geometric mean of 1 − AUC over the
     rival's; ``below_chance``, the objects on which the rival is; and whether the outcome survives ``holm``.
     """
-    keys, rows = ["claim", *CONTRAST, "test", "lower", "upper"], []
+    keys = ["claim", *CONTRAST, "test", "lower", "upper"]
+    rows = []
     for values, objects in judged.groupby(keys, sort=False):
         row = dict(zip(keys, values)) | pool(objects.delta, objects.scene)
         errors = np.log((1 - objects[["auc", "rival_auc"]]).clip(1e-4))
@@ -115,7 +115,8 @@ def pool_claims(judged: pd.DataFrame) -> pd.DataFrame:
         }
         row["below_chance"] = int(np.sum(objects.rival_auc < 0.5))
         rows.append(row | {"outcome": outcome(row["low"], row["high"], row["lower"], row["upper"])})
-    table, family = pd.DataFrame(rows), [*CONTRAST, "lower", "upper"]
+    table = pd.DataFrame(rows)
+    family = [*CONTRAST, "lower", "upper"]
     distinct = table.drop_duplicates(family)
     room = np.minimum(abs(distinct.delta - distinct.lower), abs(distinct.delta - distinct.upper))
     holm = survive_holm(room * np.sqrt(distinct.scenes) / distinct.spread, distinct.scenes - 1)

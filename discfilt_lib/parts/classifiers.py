@@ -9,7 +9,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..checks import NOT_NEGATIVE, POSITIVE, at_least, check_each
+from ..checks import (
+    BOOLEAN,
+    NOT_NEGATIVE,
+    POSITIVE,
+    at_least,
+    check_settings,
+    list_of,
+)
 from .neighbours import margins, nearest
 
 
@@ -29,7 +36,6 @@ class ScoringClassifier(ClassifierMixin, BaseEstimator):
     """What follows from a score for each class. Subclasses supply ``_log_scores``."""
 
     def _start(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        self._validate_params()
         features, y = validate_data(self, X, y, dtype=float)
         if np.asarray(y).dtype.kind != "i":  # codes are sound, and a protocol makes thousands of small fits
             check_classification_targets(y)
@@ -72,18 +78,18 @@ class GaussianClassifier(ScoringClassifier):
         Whether scores are divided by their sum over classes. The paper's are not.
     """
 
-    _parameter_constraints = {"variance_floor": NOT_NEGATIVE, "normalise": ["boolean"]}
-
     def __init__(self, variance_floor: float = 1e-6, normalise: bool = False) -> None:
         self.variance_floor = variance_floor
         self.normalise = normalise
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Estimate ``means_`` and ``variances_``, each (classes, features)."""
+        check_settings(self, variance_floor=NOT_NEGATIVE, normalise=BOOLEAN)
         features, codes = self._start(X, y)
         members = np.equal.outer(np.arange(len(self.classes_)), codes) / np.bincount(codes)[:, None]
         shifted = features - features[0]
-        means, overall = members @ shifted, shifted.var(axis=0)
+        means = members @ shifted
+        overall = shifted.var(axis=0)
         floor = np.where(overall > 0, max(self.variance_floor, 1e-15) * overall, 1)
         self.means_ = means + features[0]
         self.variances_ = np.maximum(members @ (shifted - means[codes]) ** 2, floor)
@@ -120,8 +126,6 @@ class NeighbourClassifier(ScoringClassifier):
         The medians from which it was chosen, for each C in ``candidates_``.
     """
 
-    _parameter_constraints = {"n_neighbours": at_least(1), "n_steps": at_least(1), "shared": ["boolean"]}
-
     def __init__(
         self,
         n_neighbours: int = 5,
@@ -136,11 +140,14 @@ class NeighbourClassifier(ScoringClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Store the examples and choose C. Examples of one group are never each other's neighbours."""
-        check_each("NeighbourClassifier", POSITIVE, sharpness_range=self.sharpness_range)
+        check_settings(self, n_neighbours=at_least(1), sharpness_range=list_of(POSITIVE))
+        check_settings(self, n_steps=at_least(1), shared=BOOLEAN)
         features, codes = self._start(X, y)
         order = np.argsort(codes, kind="stable")
-        self.centre_, self.scale_ = features.mean(axis=0), np.sqrt(features.var(axis=0).sum()) or 1.0
-        self.examples_, self.codes_ = (features[order] - self.centre_) / self.scale_, codes[order]
+        self.centre_ = features.mean(axis=0)
+        self.scale_ = np.sqrt(features.var(axis=0).sum()) or 1.0
+        self.examples_ = (features[order] - self.centre_) / self.scale_
+        self.codes_ = codes[order]
         groups = order if groups is None else np.asarray(groups)[order]
         squared = nearest(self.examples_, self.examples_, self.codes_, self.n_neighbours, groups)
         self.candidates_ = np.geomspace(*self.sharpness_range, self.n_steps)

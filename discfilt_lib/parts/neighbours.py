@@ -15,7 +15,9 @@ def _smallest(table: np.ndarray, count: int) -> np.ndarray:
         table.sort()
         return table[:, :count].T
     # On long rows, a few passes of argmin are several times faster than a partition.
-    starts, entries, found = np.arange(len(table)) * table.shape[1], table.ravel(), []
+    starts = np.arange(len(table)) * table.shape[1]
+    entries = table.ravel()
+    found = []
     for _ in range(count):
         places = starts + table.argmin(axis=1)
         found.append(entries[places])
@@ -27,10 +29,12 @@ def _by_tree(points: np.ndarray, examples: np.ndarray, count: int, groups: Any) 
     """(count, points) squared distances, as `nearest`. Any ``groups`` are the points' and the examples'."""
     # A tree cuts along the axes, and responses are correlated.
     axes = np.linalg.eigh(examples.T @ examples).eigenvectors
-    tree, points = KDTree(examples @ axes, 24, balanced_tree=False), points @ axes
+    tree = KDTree(examples @ axes, 24, balanced_tree=False)
+    points = points @ axes
     distances = tree.query(points, range(1, count + 1))[0]
     if groups is not None:
-        own, most = np.flatnonzero(np.isin(*groups)), np.unique_counts(groups[1]).counts.max()
+        own = np.flatnonzero(np.isin(*groups))
+        most = np.unique_counts(groups[1]).counts.max()
         more, which = tree.query(points[own], range(1, count + most + 1))
         more[groups[1].take(which, mode="clip") == groups[0][own, None]] = np.inf
         distances[own] = np.sort(more)[:, :count]
@@ -71,7 +75,8 @@ def margins(near: np.ndarray, codes: np.ndarray, candidates: np.ndarray) -> np.n
         return np.hstack(
             [margins(near[..., i : i + BLOCK], codes[i : i + BLOCK], candidates) for i in starts]
         )
-    points, rivals = np.arange(len(codes)), near.astype(np.float32)
+    points = np.arange(len(codes))
+    rivals = near.astype(np.float32)
     own = rivals[:, codes, points]
     rivals[:, codes, points] = np.inf
     # A rival whose every neighbour is farther than the leading rival's cannot be the best at any C.

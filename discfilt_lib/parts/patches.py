@@ -6,26 +6,28 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
-from ..checks import NOT_NEGATIVE, at_least, check
+from ..checks import (
+    NOT_NEGATIVE,
+    at_least,
+    check,
+)
 from ..filters.arrays import (
     as_unit_float,
     rescale_points,
     shrink,
-    shrunk_shape,
     to_grey,
     white_level,
 )
 from ..io.folders import in_order
-from ..io.images import image_shape, read_pixels
-from ..io.marks import CLUTTER, COLUMNS
+from ..io.images import read_pixels
+from ..io.marks import COLUMNS
 from ..threads import in_threads
 from ..twins import Twins, find_twins, thumbnail
+from .clutter import FEWEST_CLUTTER, draw_clutter
+from .views import check_patch_size, first_row, refuse_scarce
 
 FEWEST_VIEWS = 3  # two to learn a spread from, and one to test
-FEWEST_CLUTTER = 8
-PATCH_SIZES = range(15, 130, 2)
 
 
 @dataclass(frozen=True)
@@ -85,74 +87,13 @@ def normalise_contrast(patches: np.ndarray) -> np.ndarray:
 
 def working_grey(pixels: np.ndarray, working_size: int) -> np.ndarray:
     """A photo as the patch models see it: grey, and no larger than ``working_size``."""
-    if pixels.ndim != 3 or pixels.shape[0] <= working_size or pixels.dtype != np.uint8:
-        return shrink(to_grey(pixels), working_size)
-    strips = np.array_split(pixels, max(1, len(pixels) // 64))  # a float copy of a large photo is huge
-    return shrink(np.vstack([to_grey(strip) for strip in strips]), working_size)
+    return shrink(to_grey(pixels), working_size)
 
 
 def cut_patches(image: np.ndarray, xy: np.ndarray, size: int) -> np.ndarray:
     """The patches centred on the pixels nearest to (N, 2) points. The photo is mirrored at its border."""
-    columns, rows = (
-        sliding_window_view(np.pad(np.arange(side), size // 2, "symmetric"), size)[centres.clip(0, side - 1)]
-        for side, centres in zip(image.shape[1::-1], np.floor(xy.T + 0.5).astype(int))
-    )
-    return image[rows[:, :, None], columns[:, None]]
-
-
-def _first_row(annotations: pd.DataFrame, column: str, value: object) -> str:
-    return annotations.loc[annotations[column] == value, "where"].iloc[0]
-
-
-def check_patch_size(size: object) -> None:
-    """Refuse a side that is not one of `PATCH_SIZES`."""
-    if not isinstance(size, int | np.integer) or size not in PATCH_SIZES:
-        raise ValueError(
-            f"patch_size must be a whole number, odd, from 15 to {PATCH_SIZES[-1]}; got {size!r}"
-        )
-
-
-def refuse_small(what: object, shape: tuple[int, ...], size: int) -> None:
-    """Refuse a photo, of this ``shape`` at working size, that cannot hold a patch."""
-    if min(shape[:2]) < size:
-        raise ValueError(f"{what} is {shape[1]} × {shape[0]} at working size: smaller than a patch of {size}")
-
-
-def refuse_scarce(annotations: pd.DataFrame, fewest_views: int) -> None:
-    """Name the parts that have too few views."""
-    views = annotations.loc[annotations.visible, COLUMNS]
-    scarce = views.drop_duplicates().part.value_counts().loc[lambda counts: counts < fewest_views]
-    if len(scarce):
-        names = ", ".join(f"{part!r} ({count})" for part, count in scarce.head(8).items())
-        raise ValueError(
-            f"{_first_row(annotations, 'part', scarce.index[0])}: too few views to train on for {names}. "
-            f"Label each part at least {fewest_views} times, or remove it"
-        )
-
-
-def _draw_clutter(
-    annotations: pd.DataFrame, size: int, working_size: int, count: int, gap: float, seed: int
-) -> pd.DataFrame:
-    """Window centres that are more than ``gap`` patch widths, along x or y, from every known part."""
-    random = np.random.default_rng(seed)
-    photos, xy = annotations.groupby("image").indices, annotations[["x", "y"]].to_numpy()
-    tries = max(20, 8 * count // len(photos), 4000 // len(photos))
-    found = []
-    for image in in_order(photos):
-        shape = image_shape(image)
-        working = shrunk_shape(shape, working_size)
-        refuse_small(image, working, size)
-        centres = np.unique(random.integers(size // 2, np.flip(working) - size // 2, (tries, 2)), axis=0)
-        known = rescale_points(xy[photos[image]], shape, working)
-        free = centres[KDTree(known).query(centres, p=np.inf)[0] > gap * size]
-        found += [(image, CLUTTER, x, y) for x, y in rescale_points(free, working, shape).tolist()]
-    if len(found) < FEWEST_CLUTTER:
-        raise ValueError(
-            f"{_first_row(annotations, 'image', image)}: no room is left for clutter in any photo: "
-            f"nearly every window is within {gap * size:g} pixels of a part. "
-            "Use a smaller patch_size or clutter_gap, a larger working_size, or photos with more background"
-        )
-    return pd.DataFrame([found[i] for i in np.sort(random.permutation(len(found))[:count])], columns=COLUMNS)
+    columns, rows = np.floor(xy + 0.5).astype(int).clip(0, np.flip(image.shape) - 1).T
+    return sliding_window_view(np.pad(image, size // 2, "symmetric"), (size, size))[rows, columns]
 
 
 def cut_parts(
@@ -173,11 +114,12 @@ def cut_parts(
     # A point that two objects share would put one patch on both sides of a split.
     views = annotations.loc[annotations.visible, COLUMNS].drop_duplicates()
     labelled = annotations[annotations.image.isin(set(views.image))]
-    background = _draw_clutter(labelled, patch_size, working_size, clutter, clutter_gap, seed)
+    background = draw_clutter(labelled, patch_size, working_size, clutter, clutter_gap, seed)
     # One fixed order, so that results do not depend on how the label file happens to be sorted.
     table = pd.concat([views, background]).assign(photo=lambda rows: photo_numbers(rows.image))
     table = table.sort_values(["photo", "part", "y", "x"], ignore_index=True)[COLUMNS]
-    xy, patches = table[["x", "y"]].to_numpy(), np.empty((len(table), patch_size, patch_size))
+    xy = table[["x", "y"]].to_numpy()
+    patches = np.empty((len(table), patch_size, patch_size))
     whites = np.zeros(len(table))
     photos = table.groupby("image").indices
 
@@ -186,36 +128,16 @@ def cut_parts(
         try:
             pixels = read_pixels(image)
         except ValueError as error:
-            raise ValueError(f"{_first_row(annotations, 'image', image)}: {error}") from None
+            raise ValueError(f"{first_row(annotations, 'image', image)}: {error}") from None
         whites[rows] = white_level(pixels) if pixels.dtype == np.uint16 else 0
-        cut_first = pixels.dtype == np.uint8 and max(pixels.shape) <= working_size  # the same, and quicker
-        photo = pixels if cut_first else working_grey(pixels, working_size)
-        pieces = cut_patches(photo, rescale_points(xy[rows], pixels.shape, photo.shape), patch_size)
-        patches[rows] = to_grey(np.concatenate(pieces)).reshape(pieces.shape[:3]) if cut_first else pieces
+        photo = working_grey(pixels, working_size)
+        patches[rows] = cut_patches(photo, rescale_points(xy[rows], pixels.shape, photo.shape), patch_size)
         return thumbnail(pixels)
 
     twins = find_twins(dict(zip(photos, in_threads(cut, photos))))
     if whites.any():  # 16-bit files share the greatest depth among them, so that a dark frame stays dark
         patches[whites > 0] *= whites[whites > 0, None, None] / whites.max()
     return Parts(patches.clip(0, 1, out=patches), table.part.to_numpy(str), table, twins)
-
-
-def box_advice(annotations: pd.DataFrame, patch_size: int, working_size: int) -> str:
-    """What to change if the shapes that were drawn are far from the patch size; else nothing."""
-    drawn = annotations.dropna(subset="box")
-    if drawn.empty:
-        return ""
-    longest = drawn.image.map({image: max(image_shape(image)) for image in set(drawn.image)})
-    typical = (drawn.box * (working_size / longest).clip(upper=1)).median()
-    if not typical or 0.5 <= typical / patch_size <= 2:
-        return ""
-    options = [f"patch_size {min(PATCH_SIZES, key=lambda size: abs(size - typical))}"]
-    if typical > patch_size:
-        options.insert(0, f"working_size {max(64, round(patch_size * (longest / drawn.box).median()))}")
-    return (
-        f"Your boxes are about {typical:.0f} pixels across at working size, but a patch is {patch_size}. "
-        f"To match them, try {' or '.join(options)}."
-    )
 
 
 def brightness(patches: np.ndarray) -> np.ndarray:

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from ..checks import check, one_of
+from ..checks import (
+    check,
+    one_of,
+)
 from ..discriminant import DiscriminantFilter
 from .classifiers import GaussianClassifier, NeighbourClassifier
 from .roc import per_class_auc, pooled_auc

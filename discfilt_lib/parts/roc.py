@@ -33,7 +33,8 @@ def pessimistic_roc(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, 
     """
     if np.isnan(scores).any():
         raise ValueError("the model gave NaN scores")
-    right, wrong = np.sort(scores[truth]), np.sort(scores[~truth])
+    right = np.sort(scores[truth])
+    wrong = np.sort(scores[~truth])
     levels = np.unique(right)[::-1]
 
     def rate(values: np.ndarray) -> np.ndarray:

@@ -7,7 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import POSITIVE, at_least, check
+from ..checks import (
+    POSITIVE,
+    at_least,
+    check_settings,
+    or_none,
+)
 from ..io.marks import CLUTTER
 from ..twins import smaller_side
 from .patches import photo_numbers
@@ -39,10 +44,8 @@ class PaperSplit:
     clutter_ratio: float = field(default=5, kw_only=True)
 
     def __post_init__(self) -> None:
-        check(type(self).__name__, POSITIVE, clutter_ratio=self.clutter_ratio)
-        check(type(self).__name__, [*at_least(3), None], clutter=self.clutter)
-        for name, least in {"trials": 1, "views": 3, "seed": 0}.items():
-            check(type(self).__name__, at_least(least), **{name: getattr(self, name)})
+        check_settings(self, trials=at_least(1), views=at_least(3), seed=at_least(0))
+        check_settings(self, clutter=or_none(at_least(3)), clutter_ratio=POSITIVE)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.trials
@@ -91,8 +94,9 @@ class BlockSplit(PaperSplit):
         """Yield each trial's (training, test) indices."""
         if groups is None:
             raise ValueError("a split by blocks needs each patch's photo: pass groups=parts.groups")
-        check("BlockSplit", at_least(1), block=self.block)
-        labels, photos = np.asarray(y), photo_numbers(groups)
+        check_settings(self, block=at_least(1))
+        labels = np.asarray(y)
+        photos = photo_numbers(groups)
         for trial in range(self.trials):
             random = np.random.default_rng([self.seed, trial])
             for offset in random.permutation(4 * self.block).tolist():

@@ -13,7 +13,11 @@ from sklearn.base import clone
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import has_fit_parameter
 
-from ..checks import check_each, one_of
+from ..checks import (
+    check,
+    list_of,
+    one_of,
+)
 from ..discriminant import DiscriminantFilter, as_responses
 from ..io.marks import CLUTTER
 from ..io.notes import note
@@ -103,13 +107,15 @@ class Trials(Scores):
 
 
 def _measure(model: Any, X: np.ndarray, y: np.ndarray, scorer: Scorer) -> tuple[float, np.ndarray]:
-    scores, truth = class_scores(model, X), y[:, None] == model.classes_
+    scores = class_scores(model, X)
+    truth = y[:, None] == model.classes_
     return scorer(scores, truth), np.interp(FALSE_ALARM_RATES, *pessimistic_roc(scores, truth))
 
 
 def search_sets(model: Any, responses: np.ndarray, codes: np.ndarray, scorer: Scorer) -> int:
     """The set on which a classifier scores best in cross-validation. Each class is dealt across the folds."""
-    folds, areas = np.argsort(np.argsort(codes, kind="stable")) % FOLDS, np.zeros(responses.shape[1])
+    folds = np.argsort(np.argsort(codes, kind="stable")) % FOLDS
+    areas = np.zeros(responses.shape[1])
     for fold, j in np.ndindex(FOLDS, len(areas)):
         held = folds == fold
         fitted = clone(model).fit(responses[~held, j], codes[~held])
@@ -184,7 +190,7 @@ def run_trials(
     scorer
         From (scores, truth) to a number: `pooled_auc` or `per_class_auc`.
     """
-    check_each("run_trials", one_of(*PAPERS_ARMS, "search", "brightness"), methods=methods)
+    check("run_trials", list_of(one_of(*PAPERS_ARMS, "search", "brightness")), methods=methods)
     models = classifiers or {"gaussian": GaussianClassifier(), "knn": NeighbourClassifier()}
 
     def trial(train_patches: np.ndarray, y: np.ndarray, test_patches: np.ndarray, test_y: np.ndarray) -> Any:
@@ -193,7 +199,8 @@ def run_trials(
         train, test = (as_responses(fitted.transform(patches)) for patches in (train_patches, test_patches))
         names, codes = np.unique(y, return_inverse=True)  # integers sort far faster than text
         test_codes = pd.Index(names).get_indexer(test_y)
-        mixer, sets = clone(discriminant or DiscriminantFilter()), train.shape[1]
+        mixer = clone(discriminant or DiscriminantFilter())
+        sets = train.shape[1]
         if test_set is not None and test_set not in range(sets):
             raise ValueError(f"test_set must be from 0 to {sets - 1}, got {test_set!r}")
         start = time.perf_counter()
@@ -213,14 +220,15 @@ def run_trials(
             if "brightness" in methods:
                 yield "brightness", -1, brightness(train_patches), brightness(test_patches)
 
-        rows, seconds = [], []
+        rows = []
+        seconds = []
         for name, model in models.items():
             start = time.perf_counter()
             for method, index, examples, queries in arms(model):
                 patch = np.arange(len(y)).repeat(len(examples) // len(y))
                 groups = {"groups": patch} if method == "all" and has_fit_parameter(model, "groups") else {}
                 fitted = clone(model).fit(examples, codes[patch], **groups)
-                seconds.append(time.perf_counter() - start + mixing * (method == "discriminant"))
+                seconds.append(time.perf_counter() - start + (mixing if method == "discriminant" else 0))
                 rows.append((name, method, index, *_measure(fitted, queries, test_codes, scorer)))
                 start = time.perf_counter()
         views = np.sum(np.r_[y, test_y] != CLUTTER) / np.sum(names != CLUTTER)

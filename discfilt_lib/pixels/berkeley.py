@@ -66,7 +66,8 @@ def boundary_counts(
         Marked pixels that were matched, and all marked pixels, both summed over annotators;
         then found pixels that any annotator matched, and all found pixels.
     """
-    strength, thresholds = as_float(strength), np.atleast_1d(as_float(thresholds))
+    strength = as_float(strength)
+    thresholds = np.atleast_1d(as_float(thresholds))
     if strength.ndim != 2:
         raise ValueError(f"an edge map has shape (H, W), got {strength.shape}")
     annotators = [KDTree(np.argwhere(marks)) for marks in as_boundaries(boundaries, strength.shape)]
@@ -90,7 +91,8 @@ def f_measure(recall: np.ndarray, precision: np.ndarray) -> np.ndarray:
 
 def best_f(counts: np.ndarray) -> np.ndarray:
     """The best F of (..., T, 4) counts, at or between neighbouring thresholds as the benchmark allows."""
-    rates, part = np.stack(_rates(counts))[..., None], np.linspace(0, 1, 100)
+    rates = np.stack(_rates(counts))[..., None]
+    part = np.linspace(0, 1, 100)
     following = np.concatenate([rates[..., 1:, :], rates[..., -1:, :]], axis=-2)
     return f_measure(*(rates * (1 - part) + following * part)).max(axis=(-2, -1))
 
@@ -124,5 +126,6 @@ def boundary_scores(counts: ArrayLike) -> BoundaryScores:
         raise ValueError(f"expected counts of shape (images, thresholds, 4), got {counts.shape}")
     recall, precision = _rates(counts.sum(axis=0))
     own_best = counts[np.arange(len(counts)), f_measure(*_rates(counts)).argmax(axis=1)]
-    ods, ois = best_f(counts.sum(axis=0)), f_measure(*_rates(own_best.sum(axis=0)))
+    ods = best_f(counts.sum(axis=0))
+    ois = f_measure(*_rates(own_best.sum(axis=0)))
     return BoundaryScores(recall, precision, float(ods), float(ois))

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from skimage.color import rgb2lab
 
-from ..filters.arrays import as_image, check_intensities
-from ..filters.cells import tents
+from ..filters.arrays import as_image, check_intensities, refine, tents
 from ..filters.jets import gaussian_jet, smooth
 
 SHORTEST_SIDE = 8
@@ -40,7 +39,8 @@ def gradient_size(planes: np.ndarray, sigma: float) -> np.ndarray:
 def oriented_energies(plane: np.ndarray, sigma: float) -> np.ndarray:
     """(4, H, W): the strength of steps and bars, met along 0, 45, 90 and 135 degrees."""
     _, x, y, xx, xy, yy = gaussian_jet(plane, sigma, order=2)
-    steps, mean = [x, (x + y) / np.sqrt(2), y, (y - x) / np.sqrt(2)], (xx + yy) / 2
+    steps = [x, (x + y) / np.sqrt(2), y, (y - x) / np.sqrt(2)]
+    mean = (xx + yy) / 2
     bars = [xx, mean + xy, yy, mean - xy]
     return np.stack([sigma * np.sqrt(step**2 + (sigma * bar) ** 2) for step, bar in zip(steps, bars)])
 
@@ -53,16 +53,6 @@ def soft_bins(plane: np.ndarray, low: float, high: float, bins: int) -> np.ndarr
 def coarsen(planes: np.ndarray, step: int) -> np.ndarray:
     """Every ``step``-th row and column, after enough blur. Wide filters cost far less there."""
     return np.ascontiguousarray(smooth(planes, step / 2)[..., ::step, ::step])
-
-
-def refine(planes: np.ndarray, step: int, shape: tuple[int, ...]) -> np.ndarray:
-    """Interpolate from the grid of `coarsen` back to one of ``shape``."""
-    for axis in (-1, -2):
-        below, rest = np.divmod(np.arange(shape[axis]), step)
-        above = np.minimum(below + 1, planes.shape[axis] - 1)
-        weight = (rest / step).reshape(-1, *[1] * (-1 - axis))
-        planes = planes.take(below, axis) * (1 - weight) + planes.take(above, axis) * weight
-    return planes
 
 
 def blur_widely(planes: np.ndarray, sigma: float) -> np.ndarray:

@@ -5,7 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import check_each, one_of
+from ..checks import (
+    check,
+    list_of,
+    one_of,
+)
 from ..filters.arrays import as_image
 from ..filters.jets import smooth
 from .channels import coarsen, gradient_size, lab_planes, oriented_energies, soft_bins
@@ -48,13 +52,15 @@ def _texture(lab: np.ndarray, coarse: np.ndarray, energies: Cues) -> Cues:
 
 def _invariant(image: ArrayLike, lab: np.ndarray, energies: Cues) -> Cues:
     """Ratios and ranks, which the light's strength and colour, or a turn, change little."""
-    lightness, cues = coarsen(lab[0], STEP), {}
+    lightness = coarsen(lab[0], STEP)
+    cues = {}
     for name, energy in energies.items():
         total = energy.sum(axis=0)
         cues[f"contrast {name}"] = np.log(total / (_blur(lightness, float(name.split()[-1])) + 0.03) + 0.005)
         cues[f"directedness {name}"] = energy.std(axis=0) / (total + 0.002)
     pixels = np.broadcast_to(np.atleast_3d(as_image(image)).clip(0, 1), (*lab.shape[1:], 3))
-    rgb, ranks = coarsen(np.moveaxis(pixels, 2, 0).astype(float), STEP), np.linspace(0, 1, 33)
+    rgb = coarsen(np.moveaxis(pixels, 2, 0).astype(float), STEP)
+    ranks = np.linspace(0, 1, 33)
     for w in (2, 8):
         logs = np.log(_blur(rgb, w) + 0.02)
         logs -= logs.mean(axis=(1, 2), keepdims=True)
@@ -74,7 +80,7 @@ def _position(lab: np.ndarray) -> Cues:
 
 def region_cues(image: ArrayLike, families: Sequence[str] = FAMILIES) -> Cues:
     """The cues of some of `FAMILIES`, by name, each of shape (H / `STEP`, W / `STEP`) rounded up."""
-    check_each("region_cues", one_of(*FAMILIES), families=families)
+    check("region_cues", list_of(one_of(*FAMILIES)), families=families)
     lab = lab_planes(image)
     coarse = coarsen(lab, STEP)
     energies: Cues = {}
@@ -95,8 +101,10 @@ def region_cues(image: ArrayLike, families: Sequence[str] = FAMILIES) -> Cues:
 def neighbour_cues(posterior: np.ndarray) -> np.ndarray:
     """(7 * classes, h, w) from a first (classes, h, w) posterior: its means around, above and below."""
     near, middle, far, wide = (_blur(posterior, sigma) + 1e-3 for sigma in (4, 12, 32, 24))
-    shift, rows = 32 // STEP, np.arange(1, posterior.shape[1] + 1)[:, None]
+    shift = 32 // STEP
+    rows = np.arange(1, posterior.shape[1] + 1)[:, None]
     padded = np.pad(middle, ((0, 0), (shift, shift), (0, 0)), "edge")
-    all_above, all_below = wide.cumsum(axis=1) / rows, (wide[:, ::-1].cumsum(axis=1) / rows)[:, ::-1]
+    all_above = wide.cumsum(axis=1) / rows
+    all_below = (wide[:, ::-1].cumsum(axis=1) / rows)[:, ::-1]
     planes = [near, middle, far, padded[:, : -2 * shift], padded[:, 2 * shift :], all_above, all_below]
     return np.sqrt(np.concatenate(planes))

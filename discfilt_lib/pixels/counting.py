@@ -4,12 +4,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import ndimage, optimize, sparse, special
+from scipy import ndimage, optimize, special
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..checks import at_least
-from ..filters.arrays import as_float
+from ..checks import (
+    BOOLEAN,
+    at_least,
+    check_settings,
+)
+from ..filters.arrays import as_float, tents
 
 MAX_CELLS = 2_000_000
 PSEUDO_COUNT = 0.5  # added to every cell, so that one never seen is unlikely and not impossible
@@ -38,15 +42,13 @@ class CountingClassifier(ClassifierMixin, BaseEstimator):
         P(cell | class): one joint table, or a table for each cue.
     """
 
-    _parameter_constraints = {"bins": at_least(2), "joint": ["boolean"]}
-
     def __init__(self, bins: int = 16, joint: bool = True) -> None:
         self.bins = bins
         self.joint = joint
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Count (pixels, cues) values ``X`` by their labels ``y``."""
-        self._validate_params()
+        check_settings(self, bins=at_least(2), joint=BOOLEAN)
         cues, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
         self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
         columns = range(cues.shape[1])
@@ -64,7 +66,8 @@ class CountingClassifier(ClassifierMixin, BaseEstimator):
         marks = np.array(
             [np.quantile(cue, levels, weights=1 / sizes[codes], method="inverted_cdf") for cue in cues.T]
         )
-        self.centres_, self.cuts_ = marks[:, ::2], marks[:, 1::2]
+        self.centres_ = marks[:, ::2]
+        self.cuts_ = marks[:, 1::2]
         indices = [np.searchsorted(cuts, cue, "right") for cuts, cue in zip(self.cuts_, cues.T)]
         self.priors_ = sizes / sizes.sum()
         self.likelihoods_ = []
@@ -87,12 +90,10 @@ class CountingClassifier(ClassifierMixin, BaseEstimator):
         logs = np.log(np.hstack(self.likelihoods_))
         if logs.ndim > 2:
             return np.transpose([ndimage.map_coordinates(log, places, order=1) for log in logs])
-        # Each cue weighs two neighbouring bins of its own table.
-        below = places.T.astype(int).clip(max=self.bins - 2)
-        fraction, first = places.T - below, below + self.bins * np.arange(len(places))
-        weights, bins = np.hstack([1 - fraction, fraction]), np.hstack([first, first + 1])
-        starts = np.arange(len(cues) + 1) * bins.shape[1]
-        return sparse.csr_array((weights.ravel(), bins.ravel(), starts), (len(cues), logs.shape[1])) @ logs.T
+        logs = logs.reshape(len(logs), -1, self.bins)  # a table for each cue
+        return sum(
+            tents(place / (self.bins - 1), self.bins).T @ logs[:, cue].T for cue, place in enumerate(places)
+        )  # type: ignore[return-value]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """P(class | cues), as (pixels, classes)."""
@@ -109,13 +110,15 @@ def chernoff_information(p: ArrayLike, q: ArrayLike) -> float:
 
     The least error of a test between them on N independent samples falls as exp(-N times this).
     """
-    p, q = as_float(p), as_float(q)
+    p = as_float(p)
+    q = as_float(q)
     if p.shape != q.shape or min(p.min(), q.min()) < 0 or not np.allclose([p.sum(), q.sum()], 1):
         raise ValueError("expected two distributions of one shape, each non-negative and summing to 1")
     shared = (p > 0) & (q > 0)
     if not shared.any():
         return np.inf
-    p, q = p[shared], q[shared]
+    p = p[shared]
+    q = q[shared]
     overlap = optimize.minimize_scalar(
         lambda power: np.sum(p**power * q ** (1 - power)), bounds=(0, 1), options={"xatol": 1e-9}
     )

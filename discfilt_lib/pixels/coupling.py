@@ -9,7 +9,8 @@ def couple_labels(posterior: np.ndarray, strength: float, sweeps: int = 20) -> n
 
     Each pixel has four neighbours. The two colours of a chessboard take turns, so that nothing oscillates.
     """
-    logs, beliefs = np.log(posterior + 1e-6), np.pad(posterior, ((1, 1), (1, 1), (0, 0)))
+    logs = np.log(posterior + 1e-6)
+    beliefs = np.pad(posterior, ((1, 1), (1, 1), (0, 0)))
     rows, columns = posterior.shape[:2]
     for y, x in [(0, 0), (1, 1), (0, 1), (1, 0)] * (sweeps if strength else 0):
         votes = sum(

@@ -93,10 +93,12 @@ def basin_cues(lab: np.ndarray, guess: np.ndarray) -> dict[str, np.ndarray]:
     areas = np.bincount(basins.ravel())
     low, high = np.sort(basins.flat[sides], axis=0)
     keys, borders, lengths = np.unique(low * len(areas) + high, return_inverse=True, return_counts=True)
-    pairs, totals = np.column_stack(np.divmod(keys, len(areas))), np.bincount(borders, guess.flat[crests])
+    pairs = np.column_stack(np.divmod(keys, len(areas)))
+    totals = np.bincount(borders, guess.flat[crests])
 
     strength, length, smaller, larger = merge_regions(pairs, lengths, totals, areas)
-    root, counts = np.sqrt(strength), _colour_counts(lab, basins)
+    root = np.sqrt(strength)
+    counts = _colour_counts(lab, basins)
     leaks = lengths * np.exp(-LEAK * totals / lengths)
     cues = {
         "border strength": totals / lengths,
@@ -133,7 +135,8 @@ def contour_cues(guess: np.ndarray, crests: np.ndarray) -> dict[str, np.ndarray]
     """The length and mean strength of the chain of ridge pixels that passes each pixel."""
     chains, _ = ndimage.label(crests & (guess > FAINT), np.ones((3, 3)))
     sizes = np.bincount(chains.ravel()).clip(1)
-    length, strength = np.log(sizes), np.bincount(chains.ravel(), guess.ravel()) / sizes
+    length = np.log(sizes)
+    strength = np.bincount(chains.ravel(), guess.ravel()) / sizes
     length[0] = strength[0] = 0
     nearest = np.where(chains > 0, chains, ndimage.maximum_filter(chains, 3))
     cues = {"length": length, "strength": strength, "length by strength": length * strength}

@@ -4,7 +4,6 @@ import numpy as np
 
 from ..filters.jets import smooth
 from .channels import (
-    blur_widely,
     coarsen,
     gradient_size,
     gradient_tensor,
@@ -15,7 +14,6 @@ from .channels import (
 
 SCALES = (0.7, 1.4, 2.8, 5.6)
 HISTOGRAM_SCALES = (2, 4, 8)
-SURROUND = 8
 PLAIN_CUES = (("brightness", 1.4), ("brightness", 5.6), ("colour", 2.8))
 
 
@@ -64,7 +62,7 @@ def _histogram_tensors(lab: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def local_cues(lab: np.ndarray) -> dict[str, np.ndarray]:
-    """(H, W) cues by name: each kind of change across the local edge, along it, and in the surround.
+    """(H, W) cues by name: each kind of change across the local edge.
 
     Square roots are taken, because the discriminant filter suits cues without long tails.
     """
@@ -74,11 +72,7 @@ def local_cues(lab: np.ndarray) -> dict[str, np.ndarray]:
     # Kinds of change vote on one direction for the edge, which enters as twice its angle.
     xx, xy, yy = smooth(sum(t for name, t in tensors.items() if name.endswith((" 1.4", " 2.8", " 4"))), 1.5)
     cosine, sine = np.stack([xx - yy, 2 * xy]) / (np.hypot(xx - yy, 2 * xy) + 1e-9)
-    cues = {}
-    for name in list(tensors):
-        xx, xy, yy = tensors.pop(name)
-        mean, excess = (xx + yy) / 2 + 1e-8, cosine * (xx - yy) / 2 + sine * xy
-        cues[f"{name}, across"] = np.sqrt(np.sqrt(mean + excess))
-        cues[f"{name}, along"] = np.sqrt(np.sqrt(mean - excess))
-        cues[f"{name}, surround"] = np.sqrt(blur_widely(np.sqrt(mean), SURROUND))
-    return cues
+    return {
+        name: np.sqrt(np.sqrt((xx + yy) / 2 + 1e-8 + cosine * (xx - yy) / 2 + sine * xy))
+        for name, (xx, xy, yy) in tensors.items()
+    }

@@ -10,7 +10,11 @@ from scipy import ndimage, special
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from ..checks import POSITIVE, one_of
+from ..checks import (
+    POSITIVE,
+    check_settings,
+    one_of,
+)
 from ..discriminant import DiscriminantFilter
 from ..filters.jets import smooth
 from .channels import lab_planes
@@ -102,8 +106,6 @@ class EdgeDetector(BaseEstimator):
         The distributions on and off edges, and the prior.
     """
 
-    _parameter_constraints = {"method": one_of(*METHODS), "miss_cost": POSITIVE}
-
     def __init__(self, method: str = "context", miss_cost: float = 5.0, random_state: int | None = 0) -> None:
         self.method = method
         self.miss_cost = miss_cost
@@ -111,17 +113,15 @@ class EdgeDetector(BaseEstimator):
 
     def fit(self, images: Sequence[ArrayLike], boundaries: Sequence[Sequence[ArrayLike]]) -> Self:
         """Learn from grey or colour ``images`` and, for each, a list of (H, W) boolean maps."""
-        self._validate_params()
+        check_settings(self, method=one_of(*METHODS), miss_cost=POSITIVE)
         check_paired(images, boundaries)
         marks = [as_boundaries(maps, np.shape(image)) for image, maps in zip(images, boundaries)]
         if not any(maps.any() for maps in marks):
             raise ValueError("the boundary maps mark no edge at all")
         self.mixtures_: list[CueMixture] = []
-        self.n_images_, ridge, rng = (
-            len(images),
-            RIDGE / len(images),
-            np.random.default_rng(self.random_state),
-        )
+        self.n_images_ = len(images)
+        ridge = RIDGE / len(images)
+        rng = np.random.default_rng(self.random_state)
 
         names, values, on, clear, on_clear = self._sample(images, marks, rng)
         if on_clear.all() or not on.any():
@@ -140,7 +140,8 @@ class EdgeDetector(BaseEstimator):
         self, images: Sequence[ArrayLike], marks: list[np.ndarray], rng: np.random.Generator
     ) -> tuple:
         """The cues' names; the cues and labels of random pixels to count; and those of pixels to mix on."""
-        samples, quota = [], -(-TRAINING_PIXELS // len(images))
+        samples = []
+        quota = -(-TRAINING_PIXELS // len(images))
         for image, maps in zip(images, marks):
             cues, crests = self._cues(image)
             if maps.shape[1:] != working_shape(image):
@@ -161,7 +162,8 @@ class EdgeDetector(BaseEstimator):
         if self.method != "context" or not self.mixtures_:
             return cues, None
         score = self.mixtures_[0](cues)
-        guess, crests = smooth(special.expit(1.5 * (score - 1.5)), 0.8), ridges(score)
+        guess = smooth(special.expit(1.5 * (score - 1.5)), 0.8)
+        crests = ridges(score)
         if self.n_images_ >= IMAGES_TO_COMPARE:
             cues |= whole_image_cues(guess)
         return cues | context_cues(lab, guess, crests), crests & (guess > WEAKEST_GUESS)
@@ -173,7 +175,8 @@ class EdgeDetector(BaseEstimator):
     def _posterior_and_crests(self, image: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self, "counts_")
         cues, crests = self._cues(image)
-        counted, shape = self._counted(cues), working_shape(image)
+        counted = self._counted(cues)
+        shape = working_shape(image)
         posterior = self.counts_.predict_proba(counted)[:, 1].reshape(shape)
         if crests is None:
             # The posterior levels off along strong edges, so their crest is found in the first cue.
@@ -190,5 +193,5 @@ class EdgeDetector(BaseEstimator):
 
     def predict(self, image: ArrayLike) -> np.ndarray:
         """(H, W) booleans: the crest pixels for which "edge" has the lower expected loss."""
-        self._validate_params()
+        check_settings(self, miss_cost=POSITIVE)
         return self.edge_strength(image) > 1 / (1 + self.miss_cost)

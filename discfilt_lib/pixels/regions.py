@@ -13,7 +13,15 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from ..checks import at_least, check_each, one_of
+from ..checks import (
+    BOOLEAN,
+    at_least,
+    check,
+    check_settings,
+    list_of,
+    one_of,
+    or_none,
+)
 from ..discriminant import DiscriminantFilter
 from ..threads import in_threads
 from .channels import refine
@@ -93,12 +101,6 @@ class RegionLabeller(BaseEstimator):
     rounds_ : list of `Round`
     """
 
-    _parameter_constraints = {
-        "method": one_of(*METHODS),
-        "subclasses": [*at_least(1), None],
-        "balanced": ["boolean"],
-    }
-
     def __init__(
         self,
         method: str = "context",
@@ -115,7 +117,7 @@ class RegionLabeller(BaseEstimator):
 
     def fit(self, images: Sequence[ArrayLike], label_maps: Sequence[ArrayLike]) -> Self:
         """Learn from grey or colour ``images`` and their (H, W) integer maps, with -1 for unlabelled."""
-        self._validate_params()
+        check_settings(self, method=one_of(*METHODS), subclasses=or_none(at_least(1)), balanced=BOOLEAN)
         check_paired(images, label_maps)
         self.cues_ = self._families()
         maps = [
@@ -151,7 +153,7 @@ class RegionLabeller(BaseEstimator):
         if self.cues is None:
             return tuple(name for name in usable if name != "position")
         families = (self.cues,) if isinstance(self.cues, str) else tuple(self.cues)
-        check_each(f"the method {self.method!r}", one_of(*usable), cues=families)
+        check(f"the method {self.method!r}", list_of(one_of(*usable)), cues=families)
         return families
 
     def _cues(self, image: ArrayLike, earlier: list[Round]) -> np.ndarray:
@@ -167,7 +169,8 @@ class RegionLabeller(BaseEstimator):
 
     def _learn(self, cues: np.ndarray, codes: np.ndarray, kinds: int) -> Round:
         plain = self.method == "counting"
-        alphas, groups = np.eye(cues.shape[1]) if plain else _directions(cues, codes), codes
+        alphas = np.eye(cues.shape[1]) if plain else _directions(cues, codes)
+        groups = codes
         if kinds > 1:
             groups = self._split(cues @ alphas.T, codes, kinds)
             alphas = alphas if plain else _directions(cues, groups)
@@ -178,7 +181,8 @@ class RegionLabeller(BaseEstimator):
 
     def _split(self, mixed: np.ndarray, codes: np.ndarray, most: int) -> np.ndarray:
         """Number the sub-classes of all classes from 0, and give each pixel's."""
-        scaled, groups = mixed / mixed.std(axis=0).clip(1e-9), codes * most
+        scaled = mixed / mixed.std(axis=0).clip(1e-9)
+        groups = codes * most
         for code in range(len(self.classes_)):
             members = codes == code
             kinds = int(np.clip(members.sum() // PIXELS_FOR_A_SUBCLASS, 1, most))

@@ -14,7 +14,8 @@ def ridges(score: ArrayLike) -> np.ndarray:
     xx, xy, yy = gaussian_jet(score, 2.5, order=2)[3:]
     across = np.arctan2(-2 * xy, yy - xx) / 2  # the direction in which the map curves down most
     height = smooth(score, 1)
-    here, step = np.indices(height.shape), np.stack([np.sin(across), np.cos(across)])
+    here = np.indices(height.shape)
+    step = np.stack([np.sin(across), np.cos(across)])
     step *= np.where(step.sum(axis=0) < -TIE, -1, 1)  # one way round, so that ties fall to one side
     ahead, behind = (
         ndimage.map_coordinates(height, here + s, order=1, mode="nearest") for s in (step, -step)

@@ -21,7 +21,8 @@ def draw_parts(ax: Axes, rows: pd.DataFrame, parts: Sequence[str], size: float =
     If the rows are of several objects, each number is followed by its object's, raised.
     """
     objects = np.unique(rows.get("object", [0] * len(rows)), return_inverse=True)[1]
-    names, points = list(parts), ax.transData.transform(rows[["x", "y"]].to_numpy(float))
+    names = list(parts)
+    points = ax.transData.transform(rows[["x", "y"]].to_numpy(float))
     for row, point, rank in zip(rows.itertuples(), points, objects):
         number = names.index(row.part)
         look: dict[str, Any] = {"color": _COLOURS[number % len(_COLOURS)], "path_effects": _OUTLINE}

@@ -29,9 +29,12 @@ def show_photo(ax: Axes, photo: str | np.ndarray, title: str = "", longest_side:
 
 def zoom_to(ax: Axes, points: pd.DataFrame, margin: float = 0.25) -> None:
     """Crop a photo to the square around some points, with a margin that is a share of their spread."""
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    low, high = points[["x", "y"]].min().to_numpy(), points[["x", "y"]].max().to_numpy()
-    (x, y), half = (low + high) / 2, max((high - low).max(), (right - left) / 12) * (0.5 + margin)
+    left, right = ax.get_xlim()
+    bottom, top = ax.get_ylim()
+    low = points[["x", "y"]].min().to_numpy()
+    high = points[["x", "y"]].max().to_numpy()
+    x, y = (low + high) / 2
+    half = max((high - low).max(), (right - left) / 12) * (0.5 + margin)
     ax.set(xlim=(max(x - half, left), min(x + half, right)), ylim=(min(y + half, bottom), max(y - half, top)))
 
 

@@ -16,7 +16,8 @@ def sweep_figure(table: pd.DataFrame, names: Sequence[str], headlines: Sequence[
     rows = -(-len(names) * len(headlines) // columns)
     figure = Figure(figsize=page_wide(2.7 * rows))
     for number, (headline, name) in enumerate(((h, n) for h in headlines for n in names), 1):
-        ax, others = figure.add_subplot(rows, columns, number), [other for other in names if other != name]
+        ax = figure.add_subplot(rows, columns, number)
+        others = [other for other in names if other != name]
         is_scale = is_numeric_dtype(table[name]) and not is_bool_dtype(table[name])
         lines = list(table.groupby(others, sort=False)) if others else [((), table)]
         tried = pd.Index(table[name].unique())
@@ -30,7 +31,14 @@ def sweep_figure(table: pd.DataFrame, names: Sequence[str], headlines: Sequence[
             ]
             label = literal(", ".join(f"{other} {str(value)[-16:]}" for other, value in zip(others, values)))
             ax.errorbar(
-                x, runs[headline], bars, marker="o", capsize=3, label=label, lw=1.5 * is_scale, elinewidth=1
+                x,
+                runs[headline],
+                bars,
+                marker="o",
+                capsize=3,
+                label=label,
+                lw=1.5 if is_scale else 0,
+                elinewidth=1,
             )
         if is_scale and 0 < 8 * tried.min() < tried.max():
             ax.set_xscale("log")

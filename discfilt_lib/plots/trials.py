@@ -88,7 +88,8 @@ def plot_claims(judged: pd.DataFrame) -> None:
     """Each test's difference and interval, over a bar that shades where the claim holds."""
     figure, ax = plt.subplots(figsize=page_wide(1.1 + 0.42 * len(judged)))
     ends = np.r_[judged.low, judged.high, judged.delta, -0.04, 0.04]
-    left, right = ends.min() - 0.01, ends.max() + 0.01
+    left = ends.min() - 0.01
+    right = ends.max() + 0.01
     places = np.arange(len(judged))
     starts = judged.lower.clip(lower=left)
     ax.barh(

@@ -28,18 +28,8 @@ STORED = (
     "These are **stored outputs**, from a run with the default parameters. This build did not run the "
     "chapter, because its data is a separate download. `discfilt book --benchmarks` runs it."
 )
-_JUPYTER_BOOK = """
-import atexit, gc
-gc.set_threshold(100_000)  # Sphinx keeps most of what it makes, so frequent collections only cost time
-import sys, jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx_book_theme, sphinx.builders.html
-from jupyter_book.cli.main import main
-from pygments.lexers import get_lexer_by_name
-[*map(__import__, sphinx.application.builtin_extensions), get_lexer_by_name("ipython3")]
-gc.freeze()
-atexit.register(gc.freeze)  # and the last one only delays the end
-sys.stdin.read()
-main()
-"""
+# It loads while the chapters run, and then waits for its input to end.
+_JUPYTER_BOOK = "import sys, jupyter_book.sphinx, jupyter_book.cli.main as cli; sys.stdin.read(); cli.main()"
 
 
 def require_tex() -> None:
@@ -91,12 +81,19 @@ class Job:
         context = reuse.surroundings(), self.solutions
         return {name: reuse.key_of(notebook, context) for name, notebook in self.notebooks.items()}
 
+    def reusable(self, out: Path) -> dict[str, Any]:
+        """The record of each chapter whose earlier run into ``out`` is still current."""
+        earlier = {} if self.fresh else reuse.earlier_runs(out)
+        return {
+            name: earlier[name]
+            for name, key in self.keys().items()
+            if reuse.is_current(earlier.get(name), key, out)
+        }
+
     def run(self, out: Path, into: Path) -> dict[str, NotebookNode]:
         """Each executed chapter, taken from ``out`` if it is current there. Their files go ``into``."""
-        keys, earlier = self.keys(), {} if self.fresh else reuse.earlier_runs(out)
-        record = {
-            name: earlier[name] for name in keys if reuse.is_current(earlier.get(name), keys[name], out)
-        }
+        keys = self.keys()
+        record = self.reusable(out)
         if record:
             print(f"Reusing {', '.join(record)}; --fresh runs everything", file=sys.stderr)
         for file in (file for run in record.values() for file in run["outputs"]):
@@ -126,7 +123,7 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
     stored = read_chapters()
     expected = ["html/", "html/index.html", "results.json", *(f"notebooks/{name}.ipynb" for name in stored)]
     with (
-        publishing(out, "book", expected + job.saves + [PDF] * pdf) as fresh,
+        publishing(out, "book", expected + job.saves + ([PDF] if pdf else [])) as fresh,
         tempfile.TemporaryDirectory() as scratch,
     ):
         with _rendering(stage := Path(scratch), "html"):

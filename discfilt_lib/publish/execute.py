@@ -16,7 +16,7 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from .chapters import Value, parameters_of, short_name, values_of
+from .chapters import Value, short_name, values_of
 from .kernels import kernel, kill
 from .reuse import inputs_of
 
@@ -83,11 +83,11 @@ def _execute(
     # A socket's path may have only about a hundred characters.
     short = "/tmp" if os.name == "posix" and len(os.fsencode(tempfile.gettempdir())) > 50 else None
     with tempfile.TemporaryDirectory(dir=short, ignore_cleanup_errors=True) as scratch:
-        out, trace = Path(scratch, "out"), Path(scratch, "trace")
+        out = Path(scratch, "out")
+        trace = Path(scratch, "trace")
         out.mkdir()
         env = env | {"DISCFILT_OUT": str(out), "DISCFILT_TRACE": str(trace)}
-        has_workers = "trials" in parameters_of(notebook) and env["LOKY_MAX_CPU_COUNT"] != "1"
-        with kernel(scratch, env, has_workers, is_wanted) as manager:
+        with kernel(scratch, env, is_wanted) as manager:
             done = _run_cells(name, notebook, km=manager, on_cell_executed=step)
             kill(manager)  # now, so that the shutdown has nothing to wait for
             read = [
@@ -116,7 +116,9 @@ def run_chapters(
     env = threads | dict(os.environ)
     order = sorted(notebooks, key=lambda name: [short_name(name) != slow for slow in SLOWEST])
     cells = sum(cell.cell_type == "code" for notebook in notebooks.values() for cell in notebook.cells)
-    stopped, done, start = Event(), {}, time.time()
+    stopped = Event()
+    done = {}
+    start = time.time()
 
     def goes_on() -> bool:
         return not stopped.is_set() and is_wanted()

@@ -20,7 +20,8 @@ def without_solutions(notebook: NotebookNode) -> NotebookNode:
 
 def _with_room(notebook: NotebookNode) -> NotebookNode:
     """Each solution gives way to empty cells of the kinds that it had, unless there is a blank to fill."""
-    cells, is_blank = [], False
+    cells = []
+    is_blank = False
     for cell in notebook.cells:
         is_blank = has_tag(cell, "blank") or (is_blank and not has_tag(cell, "exercise"))
         if not has_tag(cell, "solution"):

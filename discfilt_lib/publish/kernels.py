@@ -4,7 +4,6 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
@@ -13,25 +12,15 @@ from jupyter_client.manager import KernelManager
 _OPTIONS = (
     "--IPKernelApp.capture_fd_output=False",  # so that a chapter's progress reaches the terminal
     "--HistoryManager.enabled=False",
-    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(20_000, 50)",  # collecting less often is faster
     "--IPKernelApp.exec_lines=__import__('discfilt_lib')",  # which starts the trace
 )
-# Else glibc hands each freed array back to the system, and the next one waits for fresh pages.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 @contextmanager
-def kernel(
-    scratch: str, env: dict[str, str], has_workers: bool, is_wanted: Callable[[], bool]
-) -> Iterator[KernelManager]:
+def kernel(scratch: str, env: dict[str, str], is_wanted: Callable[[], bool]) -> Iterator[KernelManager]:
     """A kernel of this Python, with its files in ``scratch``. A long cell fails once it is not wanted."""
 
     class Client(AsyncKernelClient):
-        def kernel_info(self, **options: Any) -> Any:
-            request = super().kernel_info(**options)
-            self.execute("__import__('pandas')", silent=True)  # to fill the pause that follows this greeting
-            return request
-
         async def is_alive(self) -> bool:
             return is_wanted() and await super().is_alive()
 
@@ -42,10 +31,7 @@ def kernel(
     )
     # The user's own profiles and start-up files stay out.
     own = {"IPYTHONDIR": scratch, "MATPLOTLIBRC": os.devnull, "PYTHONSTARTUP": "", "MPLBACKEND": "agg"}
-    warming = ["--ext=discfilt_lib.publish.warming"] * has_workers
-    manager.start_kernel(
-        env=_KEEP_MEMORY | env | own | {"TMPDIR": scratch}, extra_arguments=[*_OPTIONS, *warming]
-    )
+    manager.start_kernel(env=env | own | {"TMPDIR": scratch}, extra_arguments=list(_OPTIONS))
     try:
         yield manager
     finally:

@@ -25,7 +25,7 @@ def unlink_files(text: str) -> str:
 
 def headings_of(cell: NotebookNode) -> dict[str, str]:
     """A cell's section headings, by their anchors in the book."""
-    headings = re.findall(r"^#{2,3} (.+)", cell.source * (cell.cell_type == "markdown"), re.MULTILINE)
+    headings = re.findall(r"(?m)^#{2,3} (.+)", cell.source) if cell.cell_type == "markdown" else []
     return {re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")): heading for heading in headings}
 
 

@@ -28,7 +28,8 @@ def _fold(cell: NotebookNode, prompt: str) -> None:
 
 def _split_outputs(cell: NotebookNode, captioned: bool) -> Iterator[NotebookNode]:
     """A code cell, then its computed prose as cells of their own."""
-    prose, kept = [], []
+    prose = []
+    kept = []
     for output in cell.outputs:
         data = output.get("data", {})
         if "text/markdown" in data:
@@ -53,9 +54,9 @@ def _move_settings(cells: list[NotebookNode]) -> None:
     cells.insert(next(k for k, cell in enumerate(cells, 1) if has_tag(cell, "caption")), settings)
 
 
-def _raw(html: str, latex: str = "") -> NotebookNode:
+def _raw(**by_format: str) -> NotebookNode:
     return new_markdown_cell(
-        f"```{{raw}} html\n{html}\n```" + f"\n\n```{{raw}} latex\n{latex}\n```" * bool(latex)
+        "\n\n".join(f"```{{raw}} {name}\n{text}\n```" for name, text in by_format.items())
     )
 
 
@@ -68,11 +69,12 @@ def _cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
             if figure := figures.get(cell.metadata["name"]):
                 yield new_markdown_cell(figure_directive(figure))
         elif heading := re.match(r"\*\*((Exercise|Solution) .+?)\.?\*\*\s*", cell.source, re.DOTALL):
-            title, text = " ".join(heading[1].split()), cell.source[heading.end() :]
+            title = " ".join(heading[1].split())
+            text = cell.source[heading.end() :]
             if heading[2] == "Solution":
                 yield _raw(
-                    f'<details class="solution"><summary>{title}</summary>',
-                    rf"\par\needspace{{4\baselineskip}}\textbf{{{title}}}",
+                    html=f'<details class="solution"><summary>{title}</summary>',
+                    latex=rf"\par\needspace{{4\baselineskip}}\textbf{{{title}}}",
                 )
             else:
                 text = f"````{{admonition}} {title}\n:class: exercise\n\n{text}\n````"
@@ -80,7 +82,7 @@ def _cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
         else:
             yield cell
         if has_tag(cell, "solution") and not has_tag(following, "solution"):
-            yield _raw("</details>")
+            yield _raw(html="</details>")
 
 
 def to_myst(notebook: NotebookNode, notice: str = "", alone: bool = False) -> NotebookNode:

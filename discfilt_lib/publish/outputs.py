@@ -53,9 +53,11 @@ def figures_of(notebook: NotebookNode) -> dict[str, Figure]:
         bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
         pictures = [(data, mime) for data in bundles for mime in _SUFFIXES if mime in data]
         if pictures and has_tag(caption, "caption"):
-            (data, mime), name = pictures[0], caption.metadata["name"]
+            data, mime = pictures[0]
+            name = caption.metadata["name"]
             text = " ".join(caption.source.split()).removeprefix("*").removesuffix("*")
-            file, content = f"{name}.{_SUFFIXES[mime]}", base64.b64decode(data[mime])
+            file = f"{name}.{_SUFFIXES[mime]}"
+            content = base64.b64decode(data[mime])
             figures[name] = Figure(
                 name, caption.metadata["alt"], text, file, content, data.get("text/html", "")
             )

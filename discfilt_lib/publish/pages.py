@@ -27,7 +27,8 @@ def fill_templates(
     templates: Path, stage: Path, notebooks: Mapping[str, NotebookNode], stored: Mapping[str, NotebookNode]
 ) -> None:
     """Fill each Markdown file under ``templates`` in place, and save the figures into ``stage``."""
-    figures, results = write_figures(notebooks, stage / "figures"), all_results(notebooks)
+    figures = write_figures(notebooks, stage / "figures")
+    results = all_results(notebooks)
     environment = jinja2.Environment(
         "<%",
         "%>",

@@ -16,7 +16,7 @@ def _words(node: Any) -> Iterator[str]:
             yield child.astext()
         elif not isinstance(child, _NO_PROSE):
             yield from _words(child)
-            yield " " * (not isinstance(child, nodes.Inline))
+            yield "" if isinstance(child, nodes.Inline) else " "
 
 
 def setup(app: Any) -> None:

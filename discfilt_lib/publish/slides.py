@@ -21,7 +21,8 @@ def make_slides(out: Path, book: Path | None = None) -> Path:
         publishing(out, "slides", [*DECKS, "_images/", "_static/"]) as fresh,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        stage, built = Path(scratch) / "slides", Path(scratch) / "built"
+        stage = Path(scratch) / "slides"
+        built = Path(scratch) / "built"
         copy_sources("book/slides", stage)
         fill_templates(stage, stage, notebooks, notebooks)
         run_tool("the slides", sys.executable, "-m", "sphinx", "-W", "-b", "revealjs", stage, built)

@@ -20,11 +20,10 @@ from ..hashing import value_hash
 from ..io.tables import to_csv
 from ..plots.styles import STYLE_SHEET
 from ..plots.sweeps import sweep_figure
-from . import reuse
 from .book import Job, make_chapter
 from .chapters import Value, find_chapter, parameters_of, parse_parameters, read_chapters, with_values
 from .execute import MOST_AT_ONCE
-from .folder import publishing, retract
+from .folder import UNFINISHED, publishing, retract
 from .pages import plain_page
 
 MOST_RUNS = 1000
@@ -43,7 +42,8 @@ def _run(
     name: str, values: dict[str, Value], out: Path, fresh: bool, cores: int, files: Path
 ) -> dict[str, Any]:
     """One run's row. It gives up if the sweep's unfinished ``files`` go, which even a cluster can see."""
-    folder, page = out / _folder(values), f"{_folder(values)}/{name}.html"
+    folder = out / _folder(values)
+    page = f"{_folder(values)}/{name}.html"
     job = Job(
         {name: with_values(read_chapters()[name], values)},
         prepare,
@@ -54,16 +54,8 @@ def _run(
     row: dict[str, Any] = dict(values)
     which = ", ".join(f"{key} {value}" for key, value in values.items())
     try:
-        is_whole = (
-            (out / page).is_file()
-            and (folder / "results.json").is_file()
-            and not any(folder.glob(".unfinished-*"))
-        )
-        reused = (
-            is_whole
-            and not fresh
-            and reuse.is_current(reuse.earlier_runs(folder).get(name), job.keys()[name], folder)
-        )
+        is_whole = (out / page).is_file() and (folder / "results.json").is_file()
+        reused = is_whole and not any(folder.glob(f"{UNFINISHED}*")) and job.reusable(folder)
         if not reused:
             with _RUNNING:
                 make_chapter(folder, job)
@@ -104,7 +96,8 @@ def sweep(
         A row for each run: its values, its headline numbers with their intervals, its ``page``, and
         the ``error`` if it failed. If all fail, that is a `ValueError`.
     """
-    notebooks, out = read_chapters(), Path(out).absolute()
+    notebooks = read_chapters()
+    out = Path(out).absolute()
     name = find_chapter(str(chapter), list(notebooks))
     if not grid or not 1 <= prod(map(len, grid.values())) <= MOST_RUNS:
         raise ValueError(

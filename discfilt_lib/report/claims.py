@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..parts.bases import import_basis
+from ..own_code import import_basis
 from ..parts.claims import BASES, CLAIMS, CLASSIFIERS, RIVALS, contrasts_for, judge
 from ..parts.patches import Parts
 from ..parts.trials import Trials, run_trials
@@ -43,7 +43,8 @@ def summary(trials: Trials) -> pd.DataFrame:
 
 def report_areas(trials: Trials) -> None:
     """The table of areas, and where the discriminant filter ranks among the sets."""
-    areas, views = summary(trials), trials.views.mean()
+    areas = summary(trials)
+    views = trials.views.mean()
     table(areas)
     beaten = [np.sum(trials.single_sets(key) < areas.Discriminant[name]) for key, name in CLASSIFIERS.items()]
     say(f"""These are mean areas over {len(trials.alphas)} trials, with {views:.0f} views of a part
@@ -57,7 +58,8 @@ def report_areas(trials: Trials) -> None:
 
 def report_ratios(trials: Trials) -> None:
     """How well the criterion ranks the single sets."""
-    ratios, areas = trials.set_ratios.mean(axis=0), [trials.single_sets(name) for name in CLASSIFIERS]
+    ratios = trials.set_ratios.mean(axis=0)
+    areas = [trials.single_sets(name) for name in CLASSIFIERS]
     if len(ratios) < FEWEST_RANKS:
         say("There are too few sets here to say whether $R$ ranks them as the test does.")
         return
@@ -107,7 +109,8 @@ def report_own_basis(name: str, like: str, parts: Parts, protocol: Mapping[str, 
         file = re.escape(str(getattr(inspect.getmodule(basis), "__file__", None)))
         places = re.findall(rf'"{file}", line \d+', "".join(traceback.format_exception(error)))
         raise ValueError(" at ".join([f"the basis {name} raised {error!r}", *places[-1:]])) from error
-    judged, areas = judge({like: trials}, [*CLAIMS, *contrasts_for(like)]).assign(basis=name), summary(trials)
+    judged = judge({like: trials}, [*CLAIMS, *contrasts_for(like)]).assign(basis=name)
+    areas = summary(trials)
     say(f"Here is your basis, {plain(name)}, under the same protocol and tests.")
     table(areas)
     report_verdicts(judged)
@@ -121,7 +124,8 @@ def report_own_basis(name: str, like: str, parts: Parts, protocol: Mapping[str, 
 
 def by_claim(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     """Each claim's outcome in a phrase, from its tests. Where they differ, it says which gave what."""
-    tests, phrases = pd.DataFrame(rows), {}
+    tests = pd.DataFrame(rows)
+    phrases = {}
     names = {
         "basis": tests.basis.map(BASES),
         "classifier": tests.classifier.map(CLASSIFIERS),
@@ -141,6 +145,6 @@ def by_claim(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
             if word in set(own.outcome)
         }
         phrases[claim] = "; ".join(
-            f"**{word}**" + f": {which}" * (len(groups) > 1) for word, which in groups.items()
+            f"**{word}**: {which}" if len(groups) > 1 else f"**{word}**" for word, which in groups.items()
         )
     return phrases

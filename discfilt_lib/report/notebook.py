@@ -32,7 +32,8 @@ def encode(picture: Image.Image, **options: Any) -> str:
 
 def figure_bundle(figure: Figure, picture: Image.Image | None = None) -> dict[str, str]:
     """A figure's outputs by MIME type: JPEG if it shows photos, else PNG, and the digest as text."""
-    text, picture = digest(figure), picture or render(figure)
+    text = digest(figure)
+    picture = picture or render(figure)
     pixels = sum(image.get_size()[0] * image.get_size()[1] for ax in figure.axes for image in ax.images)
     if pixels > 20_000:
         return {"text/plain": text, "image/jpeg": encode(picture, format="jpeg", quality=85, subsampling=0)}

@@ -14,7 +14,10 @@ from IPython.display import display
 from pandas.api.types import is_float, is_numeric_dtype
 from tqdm import tqdm
 
-from ..checks import check, one_of
+from ..checks import (
+    check,
+    one_of,
+)
 from ..sources import RESULT_MIME, source_root
 from ..stats import OUTCOMES, Score, bootstrap, outcome
 from .markup import number, plain, with_interval
@@ -73,7 +76,8 @@ def verdict_on_gain(
     claim: str, test: str, score: Score, first: np.ndarray, second: np.ndarray, seed: int = 0
 ) -> None:
     """State whether the per-image counts ``first`` sum to a higher score than ``second``."""
-    gain, count = bootstrap(score, first, second, seed), len(first)
+    gain = bootstrap(score, first, second, seed)
+    count = len(first)
     if np.isnan(gain[0]):
         verdict(claim, test, "not measurable", "inconclusive")
     elif count < FEWEST_IMAGES:
@@ -81,7 +85,7 @@ def verdict_on_gain(
             f"*Tested:* {test}. The difference is {number(gain[0], '+.3f')}, on too few images for a verdict."
         )
     else:
-        rough = ", so few that it is only a rough guide" * (count < 10)
+        rough = ", so few that it is only a rough guide" if count < 10 else ""
         verdict(claim, test, f"{with_interval(*gain)} over {count} test images{rough}", outcome(*gain[1:]))
 
 

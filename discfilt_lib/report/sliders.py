@@ -26,12 +26,17 @@ def slider(
     ``start`` indexes the frame shown first, which also stands in for the slider in print.
     ``spec`` formats a value for the reader. ``draw`` may instead update the current figure, which is quicker.
     """
-    frames, digests, places = [""] * len(values), [""] * len(values), []
+    frames = [""] * len(values)
+    digests = [""] * len(values)
+    places = []
     figure: Any = None
-    name, texts = html.escape(label), [html.escape(spec.format(value)) for value in values]
+    name = html.escape(label)
+    texts = [html.escape(spec.format(value)) for value in values]
     for index in sorted(range(len(values)), key=lambda index: index != start):
         draw(values[index])
-        previous, figure, text = figure, plt.gcf(), texts[index]
+        previous = figure
+        figure = plt.gcf()
+        text = texts[index]
         if previous not in (None, figure):
             plt.close(previous)
         digests[index] = digest(figure)

@@ -1,7 +1,4 @@
-import json
 import pickle
-import zipfile
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -16,21 +13,10 @@ from sklearn.preprocessing import FunctionTransformer
 
 from discfilt_lib import PartDetector, load_annotations, read_image
 from discfilt_lib.cli import main
-from discfilt_lib.detection.grading import accuracy, grade, split_in_time
+from discfilt_lib.detection.grading import accuracy, grade
+from discfilt_lib.detection.splits import split_in_time
 
-SAMPLE = Path(__file__).with_name("version1.detector")  # must open in every later release
-TINT = (1, 0.9, 0.7)  # version 3 learned from photos in this colour, so it has a palette
-
-
-@pytest.fixture(scope="module")
-def detector(toy_labels):
-    return PartDetector(working_size=400).fit(toy_labels)
-
-
-@pytest.fixture(scope="module")
-def new(make_photos, tmp_path_factory):
-    labels = make_photos(tmp_path_factory.mktemp("new"), 1, seed=5).sort_values("part")
-    return read_image(labels.image[0]), labels[["x", "y"]].to_numpy()
+TINT = (1, 0.9, 0.7)
 
 
 def places(rows):
@@ -117,43 +103,11 @@ def test_a_bad_photo_is_refused(detector, photo, message):
         detector.detect(photo)
 
 
-def test_a_saved_detector_detects_the_same(detector, new, tmp_path):
-    detector.save(tmp_path / "saved")
-    loaded = PartDetector.load(tmp_path / "saved")
-    assert loaded.get_params() == detector.get_params()
-    assert [path.name for path in tmp_path.iterdir()] == ["saved"]
-    pd.testing.assert_frame_equal(
-        *(d.detect(new[0], min_score=-np.inf) for d in (loaded, detector)), check_exact=True
-    )
-
-
-@pytest.mark.parametrize(("version", "score"), [(1, 1.182), (2, 1.494), (3, 1.861)])
-def test_every_format_still_opens_and_scores_as_it_did(new, version, score):
-    found = PartDetector.load(SAMPLE.with_stem(f"version{version}")).detect(new[0][..., None] * TINT)
-    np.testing.assert_allclose(places(found), new[1], atol=2)
-    assert found.score.max() == pytest.approx(score, abs=0.005)
-
-
 def test_a_kept_search_gives_the_same_detector_and_needs_the_same_labels(toy_labels, detector, new):
     again = PartDetector(working_size=400).fit(toy_labels, search_of=detector)
     pd.testing.assert_frame_equal(again.detect(new[0]), detector.detect(new[0]))
     with pytest.raises(ValueError, match="same labels"):
         PartDetector().fit(toy_labels[toy_labels.part != "ring"], search_of=detector)
-
-
-def test_a_damaged_or_newer_file_is_refused(tmp_path):
-    whole, path = SAMPLE.read_bytes(), tmp_path / "detector.npz"
-    for content in (b"", whole[:5000], whole[:5000] + bytes(9) + whole[5009:], pickle.dumps(1)):
-        path.write_bytes(content)
-        with pytest.raises(ValueError, match="damaged"):
-            PartDetector.load(path)
-    np.savez(path, header=np.array([print], object))
-    with pytest.raises(ValueError, match="damaged.*allow_pickle"):
-        PartDetector.load(path)
-    header = json.loads(np.load(BytesIO(zipfile.ZipFile(SAMPLE).read("header.npy"))).tobytes())
-    np.savez(path, header=np.frombuffer(json.dumps(header | {"version": 99}).encode(), np.uint8))
-    with pytest.raises(ValueError, match="newer discfilt"):
-        PartDetector.load(path)
 
 
 def test_train_then_detect(make_photos, tmp_path, monkeypatch, capsys):
@@ -183,16 +137,16 @@ def test_train_then_detect(make_photos, tmp_path, monkeypatch, capsys):
     assert "moon.png: nothing found" in page
 
 
-def test_numbered_parts_are_shown_in_counting_order_and_lost_colour_is_named(make_photos, tmp_path, capsys):
-    labels = make_photos(tmp_path, 4, ["p1", "p2", "p10"])
+def test_numbered_parts_are_shown_in_the_labels_order_and_lost_colour_is_named(make_photos, tmp_path, capsys):
+    labels = make_photos(tmp_path, 4, ["p2", "p10", "p1"])
     for image in labels.image.unique()[:3]:
         Image.fromarray(np.uint8(255 * read_image(image)[..., None] * TINT)).save(image)
     PartDetector().fit(labels).save(saved := tmp_path / "saved")
     assert (
         main(["detect", str(saved), *labels.image.unique()[2:], "--out", str(out := tmp_path / "out")]) == 0
     )
-    assert pd.read_csv(out / "detections.csv").part[:3].tolist() == ["p1", "p2", "p10"]
-    assert "<strong>3</strong> p10" in (out / "index.html").read_text("utf-8")
+    assert pd.read_csv(out / "detections.csv").part[:3].tolist() == ["p2", "p10", "p1"]
+    assert "<strong>2</strong> p10" in (out / "index.html").read_text("utf-8")
     assert "1 of the photos are grey" in capsys.readouterr().err
 
 

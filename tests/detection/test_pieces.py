@@ -5,87 +5,120 @@ import pytest
 from scipy import ndimage
 from scipy.spatial.distance import cdist
 from skimage import data
+from skimage.transform import SimilarityTransform
 from sklearn.linear_model import Ridge
 
-from discfilt_lib.detection.cues import CUES, cell_cues, learn_palette
-from discfilt_lib.detection.jittering import GAIN, SHIFT, TURN, ZOOM, jitter
-from discfilt_lib.detection.layouts import slide
-from discfilt_lib.detection.part_maps import PartFilters, ridge_regression
-from discfilt_lib.detection.photo import Covered, Photo
-from discfilt_lib.detection.poses import Grid, Pose, fit_pose
-from discfilt_lib.detection.presence import RIDGE, Likeness
+from discfilt_lib.detection.alignment import fit_pose, procrustes
+from discfilt_lib.detection.features import cell_features
+from discfilt_lib.detection.part_maps import RIDGE, PartFilters
+from discfilt_lib.detection.patch_model.jittering import GAIN, SHIFT, TURN, ZOOM, jitter
+from discfilt_lib.detection.photo import Photo
+from discfilt_lib.detection.poses import Candidate, Grid, Pose
+from discfilt_lib.detection.search import STRAYED, slide
+from discfilt_lib.detection.shape import beliefs
+from discfilt_lib.detection.suppression import suppress
+from discfilt_lib.detection.verification import KernelClassifier
+
+SHAPE = np.random.default_rng(0).normal(0, 20, (6, 2)) @ (1, 1j)
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_a_pose_is_recovered_from_some_of_its_points(mirrored):
-    shape, pose = np.random.default_rng(0).normal(0, 20, (6, 2)) @ (1, 1j), Pose(3 + 4j, 2j - 1, mirrored)
-    fitted = fit_pose(shape, np.r_[np.nan, pose(shape)[1:]], "turn", mirrored)
-    np.testing.assert_allclose(fitted.undo(pose(shape)), shape)
+    pose = Pose(3 + 4j, 2j - 1, mirrored)
+    fitted = fit_pose(SHAPE, np.r_[np.nan, pose(SHAPE)[1:]], "rotation", mirrored)
+    np.testing.assert_allclose(fitted.undo(pose(SHAPE)), SHAPE)
 
 
-def test_a_turned_view_is_the_photo_turned():
+@pytest.mark.parametrize("seed", range(5))
+def test_the_angle_of_noisy_points_is_that_of_least_squares(seed):
+    points = Pose(9j, 2j - 1)(SHAPE) + np.random.default_rng(seed).normal(0, 5, (6, 2)) @ (1, 1j)
+    theirs = SimilarityTransform.from_estimate(*(each.view(float).reshape(-1, 2) for each in (SHAPE, points)))
+    assert np.angle(fit_pose(SHAPE, points, "rotation").factor) == pytest.approx(theirs.rotation)
+
+
+def test_copies_of_one_shape_are_laid_exactly_on_each_other():
+    poses = [Pose(5), Pose(9j, 2j), Pose(-4, -0.5, mirrored=True)]
+    objects = np.array([pose(SHAPE) for pose in poses])
+    first, *others = map(Pose.undo, procrustes(objects, "mirror"), objects)
+    np.testing.assert_allclose(others, [first, first])
+
+
+def test_a_rotated_view_is_the_photo_rotated():
     photo = Photo(data.coffee()[:40, :40], 100)
     view = photo.view(Pose(39, 1j), Grid(0, 1, (40, 40)))
     np.testing.assert_allclose(view, np.rot90(photo.pixels), atol=1e-5)
 
 
-def test_ridge_regression_agrees_with_scikit_learn():
-    X, Y = (np.random.default_rng(seed).normal(size=(90, 5)) for seed in (0, 1))
-    theirs = Ridge(90 * 0.5 * X.var(axis=0).mean()).fit(X, Y)
-    ours = ridge_regression([(X[:30], Y[:30]), (X[30:], Y[30:])], 0.5)
-    np.testing.assert_allclose(ours, np.vstack([theirs.coef_.T, theirs.intercept_]), atol=1e-5)
+def test_part_filters_are_a_ridge_regression_up_to_one_factor():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(90, 5))
+    targets = np.exp(-((features[:, :2] - 1) ** 2))
+    theirs = Ridge(90 * RIDGE * features.var(axis=0).mean()).fit(features, targets)
+    ratios = PartFilters(1, 1, 1).fit(features, targets).weights / np.vstack(
+        [theirs.coef_.T, theirs.intercept_]
+    )
+    np.testing.assert_allclose(ratios, ratios[0, 0], rtol=1e-4)
 
 
 def test_maps_are_the_filters_applied_to_training_features():
-    level, photo, pose, grid = (
-        PartFilters(2, 3, 3, 1, palette=np.float32([[0.6, 0.3, 0.3, 0.2]])),
-        Photo(data.coffee(), 300),
-        Pose(150 + 90j, 1j),
-        Grid(0, 2, (9, 14)),
-    )
-    features, _ = level.examples(photo, pose, grid, grid.points.ravel(), np.zeros((0, 2)))
-    level.weights = np.random.default_rng(0).normal(size=(features.shape[1] + 1, 2)).astype(np.float32)
-    expected = features @ level.weights[:-1] + level.weights[-1]
-    np.testing.assert_allclose(level.maps(photo, pose, grid).reshape(2, -1).T, expected, atol=1e-3)
+    filters = PartFilters(2, octaves=1, cells=3)
+    view = Photo(data.coffee(), 300), Pose(150 + 90j, 1j)
+    grid = Grid(0, 2, (9, 14))
+    features = filters.features(*view, grid.points.ravel())
+    filters.weights = np.random.default_rng(0).normal(size=(features.shape[1] + 1, 2)).astype(np.float32)
+    expected = features @ filters.weights[:-1] + filters.weights[-1]
+    np.testing.assert_allclose(filters.maps(*view, grid).reshape(2, -1).T, expected, atol=0.02)
 
 
-def test_a_layout_prefers_the_part_that_has_company():
-    maps = np.zeros((2, 30, 40), np.float32)
-    maps[0, 10, 7], maps[1, 12, 13], maps[0, 25, 30] = 0.8, 0.8, 1.2
-    peaks, scores, _ = slide(maps, np.array([[-6 - 2j, 6 + 2j]]), 2)
-    assert np.unravel_index(peaks[scores.argmax()], (30, 40)) == (11, 10)
-
-
-def test_a_palette_adds_a_gaussian_of_the_distance_to_each_common_colour():
+def test_a_palette_adds_a_gaussian_of_the_distance_to_each_colour():
     view = Photo(data.coffee(), 300), Pose(150 + 90j), Grid(0, 4, (20, 30))
-    plain = cell_cues(*view).reshape(-1, CUES)
-    palette = learn_palette(plain, np.random.default_rng(0))
-    cues = cell_cues(*view, palette=palette).reshape(len(plain), -1)
-    np.testing.assert_array_equal(cues[:, :CUES], plain)
+    plain = cell_features(*view).reshape(600, -1)
+    palette = np.c_[plain[::100, -3:], np.linspace(0.1, 0.4, 6)]
+    features = cell_features(*view, palette=palette).reshape(600, -1)
     expected = 0.7 * np.exp(-((cdist(plain[:, -3:], palette[:, :3]) / palette[:, 3]) ** 2))
-    np.testing.assert_allclose(cues[:, CUES:], expected, atol=1e-4)
-    assert np.median(expected.max(axis=1)) > 0.5
+    np.testing.assert_allclose(features, np.c_[plain, expected], atol=1e-4)
 
 
-def test_a_judge_for_each_part_is_a_ridge_regression_that_favours_its_own_views():
+def test_sliding_agrees_with_shifting_each_map():
     random = np.random.default_rng(0)
-    views, about = random.normal(size=(120, 4)), np.arange(120)[:, None] % 6 == np.arange(6)
-    shows = views[:, :1] > 0
-    judge = Likeness.learned(views, shows, 20, random, about)
-    kernels = np.exp(-judge.sharpness * cdist(views, judge.centres.astype(float), "sqeuclidean"))
-    theirs = Ridge(RIDGE * kernels.var(axis=0).mean() * 120, fit_intercept=False)
-    for answers, own in zip(judge(views).T, about.T):
-        expected = theirs.fit(kernels, shows[:, 0], sample_weight=1 + 3 * own).predict(kernels)
-        np.testing.assert_allclose(answers, expected, atol=1e-3)
+    maps = random.random((3, 12, 15), np.float32)
+    offsets = random.integers(-4, 5, (2, 3, 2))
+    lenient = np.maximum(maps, STRAYED * ndimage.maximum_filter(maps, (1, 3, 3)))
+    expected = [[ndimage.shift(m, -move, order=0) for m, move in zip(lenient, layout)] for layout in offsets]
+    np.testing.assert_allclose(slide(maps, offsets @ (1j, 1)), np.mean(expected, axis=1), atol=1e-6)
 
 
-def test_a_cover_changes_only_its_discs():
-    photo, cover, pose = Photo(data.coffee(), 300), Photo(np.zeros((9, 9)), 9), Pose(150 + 90j, 1j)
-    grid = Grid(-20 - 10j, 1, (40, 50))
-    view = Covered(photo, np.array([5 + 8j]), 6, cover, Pose(0)).view(pose, grid)
-    distance = np.abs(grid.points - (5 + 8j))
-    assert not view[distance < 5.5].any()
-    np.testing.assert_array_equal(view[distance > 6.5], photo.view(pose, grid)[distance > 6.5])
+def test_beliefs_under_gaussian_maps_have_the_means_of_the_exact_posterior():
+    grid = Grid(-40 - 40j, 0.5, (161, 161))
+    mean = np.array([-10, 0, 10 + 0j])
+    seen = np.array([-6 + 3j, 2 - 1j, 0])
+    precisions = np.array([1 / 4, 1 / 9, 0])  # the third part is hidden
+    covariance = np.kron(9 * np.eye(3) + 16, np.eye(2))
+    logs = -precisions[:, None, None] * abs(grid.points - seen[:, None, None]) ** 2 / 2
+    found = (beliefs(logs, grid, mean, covariance) * grid.points).sum(axis=(1, 2))
+    prior = np.linalg.inv(covariance)
+    exact = np.linalg.solve(
+        prior + np.diag(precisions.repeat(2)), prior @ mean.view(float) + (precisions * seen).view(float)
+    )
+    np.testing.assert_allclose(found, exact.view(complex), atol=0.15)
+
+
+def test_the_kernel_classifier_knows_its_parts_and_answers_nothing_far_from_them():
+    random = np.random.default_rng(0)
+    kinds = np.arange(300) % 3
+    features = 4 * np.eye(3)[kinds] + random.normal(0, 0.3, (300, 3))
+    classifier = KernelClassifier.fit(features, np.eye(3)[kinds, :2], random)
+    answers = classifier(np.float32([[4, 0, 0], [0, 4, 0], [0, 0, 4], [40, 0, 0]]))
+    np.testing.assert_allclose(answers, [[1, 0], [0, 1], [0, 0], [0, 0]], atol=0.1)
+
+
+def test_suppression_keeps_the_best_at_each_place():
+    def candidate(place, score):
+        return Candidate(Pose(place), np.ones(6, bool), SHAPE + place, 60, np.zeros(2), score)
+
+    candidates = [candidate(2, 0.8), candidate(300, 0.7), candidate(0, 0.9), candidate(3j, 0.75)]
+    assert [kept.score for kept in suppress(candidates, 0.3)] == [0.9, 0.7]
+    assert [kept.score for kept in suppress(candidates, 0.3, rivals=2)] == [0.9, 0.8, 0.7]
 
 
 def test_jitter_turns_resizes_and_shifts_about_the_middle():

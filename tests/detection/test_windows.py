@@ -16,7 +16,7 @@ from discfilt_lib import (
     read_image,
     recommended_model,
 )
-from discfilt_lib.detection.windows import score_windows
+from discfilt_lib.detection.patch_model.windows import score_windows
 from discfilt_lib.parts.roc import class_scores
 
 

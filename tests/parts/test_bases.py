@@ -19,7 +19,7 @@ from discfilt_lib import (
     pessimistic_auc,
 )
 from discfilt_lib.filters.kernels import gaussian_kernel_2d
-from discfilt_lib.parts.bases import principal_components
+from discfilt_lib.parts.bases.eigen import principal_components
 
 SHAPES = {EigenBasis: (10, 10), GaborBasis: (25, 4), InvariantBasis: (10, 9), HistogramBasis: (9, 72)}
 Y, X = np.mgrid[-16:17, -16:17]

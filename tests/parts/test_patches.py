@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from discfilt_lib import load_annotations, load_parts, read_image
-from discfilt_lib.parts.patches import box_advice
+from discfilt_lib.parts import box_advice
 
 
 def test_patches_are_cut_where_the_table_says(toy_parts):

@@ -77,7 +77,11 @@ def test_each_setting_of_the_mug_changes_its_own_curve():
 def test_the_number_of_training_photos_changes_the_detector():
     few, more = (
         outcome(
-            "10_detection", "detector.finder_.layouts", "remove-input", dataset="can", training_photos=count
+            "10_detection",
+            "detector.stages_.search.layouts",
+            "remove-input",
+            dataset="can",
+            training_photos=count,
         )
         for count in (8, 12)
     )

@@ -92,6 +92,20 @@ def test_a_changed_link_is_a_changed_input_and_no_path_is_published(toy_labels, 
     assert printed() == read_image(toy_labels.image[3]).sum()
 
 
+def test_lost_or_edited_outputs_and_dropped_solutions_forbid_reuse(tmp_path):
+    saves = "from discfilt_lib.report import save\nsave('table.csv', 'a,b')"
+    chapters = {"01_toy": toy_chapter("", saves)}
+    Job(chapters, print).run(tmp_path, tmp_path)
+    run = reuse.earlier_runs(tmp_path)["01_toy"]
+    key = Job(chapters, print).keys()["01_toy"]
+    assert not reuse.is_current(run, Job(chapters, print, solutions=False).keys()["01_toy"], tmp_path)
+    assert reuse.is_current(run, key, tmp_path)
+    (tmp_path / "table.csv").write_text("edited")
+    assert not reuse.is_current(run, key, tmp_path)
+    (tmp_path / "table.csv").unlink()
+    assert not reuse.is_current(run, key, tmp_path)
+
+
 IN_A_WORKER = """import os, pathlib, joblib, discfilt_lib.sources
 def work():
     discfilt_lib.sources.source_root()

@@ -9,19 +9,27 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from ..checks import at_least
-from ..filters.arrays import check_intensities
-from ..parts.patches import as_patches
-from ..parts.roc import class_scores
+from ...checks import (
+    at_least,
+    check_settings,
+)
+from ...filters.arrays import check_intensities
+from ...parts.patches import as_patches
+from ...parts.roc import class_scores
 
-SHIFT, TURN, ZOOM, GAIN = 0.1, np.radians(8), 0.1, 0.25  # half-widths of the patch, radians, logs
+SHIFT = 0.1  # half-widths of the patch, radians, logs
+TURN = np.radians(8)
+ZOOM = 0.1
+GAIN = 0.25
 
 
 def jitter(patches: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """A randomly changed copy of each patch. Pixels from beyond its edge repeat the edge."""
-    count, radius = len(patches), patches.shape[1] // 2
+    count = len(patches)
+    radius = patches.shape[1] // 2
     dx, dy, turn, zoom, gain = random.uniform(-1, 1, (5, count))
-    factors, moved = np.exp(ZOOM * zoom + 1j * TURN * turn), np.empty_like(patches)
+    factors = np.exp(ZOOM * zoom + 1j * TURN * turn)
+    moved = np.empty_like(patches)
     origins = radius * ((1 + 1j) * (1 - factors) + SHIFT * (dx + 1j * dy))
     columns = np.column_stack([factors, 1j * factors, origins])
     for i, matrix in enumerate(np.stack([columns.real, columns.imag, np.tile([0, 0, 1], (count, 1))], 1)):
@@ -48,8 +56,6 @@ class Jittered(ClassifierMixin, BaseEstimator):
         Seeds the jitter.
     """
 
-    _parameter_constraints = {"copies": at_least(0), "most_added": at_least(0)}
-
     def __init__(
         self, model: Any, copies: int = 6, most_added: int = 450, random_state: int | None = 0
     ) -> None:
@@ -60,8 +66,10 @@ class Jittered(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit a clone of the model, kept as ``model_``."""
-        self._validate_params()
-        patches, labels, random = as_patches(X), np.asarray(y), np.random.default_rng(self.random_state)
+        check_settings(self, copies=at_least(0), most_added=at_least(0))
+        patches = as_patches(X)
+        labels = np.asarray(y)
+        random = np.random.default_rng(self.random_state)
         check_intensities(patches)
         classes = (random.permutation(np.flatnonzero(labels == name)) for name in np.unique(labels))
         rows = np.concatenate([np.tile(members, self.copies)[: self.most_added] for members in classes])

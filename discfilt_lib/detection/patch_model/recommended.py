@@ -2,7 +2,7 @@
 
 from sklearn.pipeline import make_pipeline, make_union
 
-from ..discriminant import DiscriminantFilter
+from ...discriminant import DiscriminantFilter
 from .fisher import FisherClassifier
 from .histogram_basis import HistogramBasis
 from .jittering import Jittered

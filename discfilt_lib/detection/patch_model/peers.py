@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from ..parts.roc import pessimistic_auc
+from ...parts.roc import pessimistic_auc
 from .jittering import Jittered
 
 SIFT_GRID = {"describe__kw_args": [{"size": 1 / n} for n in (12, 8, 6, 4)]}
@@ -23,7 +23,8 @@ SVM_GRID = {"kernel__sharpness": [0.15, 0.5, 1.5], "svm__estimator__C": [1, 10]}
 def root_sift(patches: np.ndarray, size: float = 1 / 6) -> np.ndarray:
     """(N, 128): OpenCV's upright SIFT at each patch's centre, as RootSIFT. ``size`` is in patch widths."""
     middle = patches.shape[1] // 2
-    sift, point = cv2.SIFT.create(nOctaveLayers=1), [cv2.KeyPoint(middle, middle, size * patches.shape[1], 0)]
+    sift = cv2.SIFT.create(nOctaveLayers=1)
+    point = [cv2.KeyPoint(middle, middle, size * patches.shape[1], 0)]
     found = np.vstack(
         [sift.compute(p, point)[1] for p in np.rint(255 * patches).astype(np.uint8)], dtype=float
     )

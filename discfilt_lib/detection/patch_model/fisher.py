@@ -7,14 +7,21 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 from scipy.special import expit
 
-from ..checks import POSITIVE, SHARE
-from ..parts.classifiers import ScoringClassifier, log_sum_exp
+from ...checks import (
+    POSITIVE,
+    SHARE,
+    check_settings,
+    or_none,
+)
+from ...parts.classifiers import ScoringClassifier, log_sum_exp
 
 
 def log_odds(scores: np.ndarray) -> np.ndarray:
     """Each row's score against the sum of the others, for (classes, N) log scores. It never saturates."""
-    columns, best = np.arange(scores.shape[1]), scores.argmax(axis=0)
-    top, rest = scores[best, columns], scores.copy()
+    columns = np.arange(scores.shape[1])
+    best = scores.argmax(axis=0)
+    top = scores[best, columns]
+    rest = scores.copy()
     rest[best, columns] = -np.inf
     shares = np.exp(scores - top)
     odds = scores - top - np.log(np.maximum(shares.sum(axis=0) - shares, 1))
@@ -41,14 +48,13 @@ class FisherClassifier(ScoringClassifier):
         Each class's kernels. A large class keeps an even sample of its examples.
     """
 
-    _parameter_constraints = {"shrinkage": SHARE, "bandwidth": [*POSITIVE, None]}
-
     def __init__(self, shrinkage: float = 0.2, bandwidth: float | None = 2.0) -> None:
         self.shrinkage = shrinkage
         self.bandwidth = bandwidth
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the directions, and place the kernels."""
+        check_settings(self, shrinkage=SHARE, bandwidth=or_none(POSITIVE))
         features, codes = self._start(X, y)
         members = [np.flatnonzero(codes == code) for code in range(len(self.classes_))]
         means = np.array([features[rows].mean(axis=0) for rows in members])
@@ -70,7 +76,8 @@ class FisherClassifier(ScoringClassifier):
         return self
 
     def _log_scores(self, features: np.ndarray) -> np.ndarray:
-        kind, variance = features.dtype, (self.bandwidth or 1) ** 2
+        kind = features.dtype
+        variance = (self.bandwidth or 1) ** 2
         points = self.directions_.T.astype(kind) @ (features - self.origin_.astype(kind)).T
         points = np.vstack([points, np.ones(len(features), kind)])
         densities = []

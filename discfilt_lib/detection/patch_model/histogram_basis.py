@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from ..checks import POSITIVE, at_least, check_each, one_of
-from ..filters.arrays import check_intensities
-from ..filters.cells import CUES, cell_histograms
-from ..parts.patches import as_patches
+from ...checks import (
+    BOOLEAN,
+    POSITIVE,
+    at_least,
+    check_settings,
+    list_of,
+    one_of,
+)
+from ...filters.arrays import check_intensities
+from ...filters.cells import CUES, cell_histograms
+from ...parts.patches import as_patches
 
 _BATCH = 128  # patches whose votes fit in the processor's cache
 
@@ -35,8 +42,6 @@ class HistogramBasis(TransformerMixin, BaseEstimator):
         "curvature" blind to gain and offset.
     """
 
-    _parameter_constraints = {"cue": one_of(*CUES), "bins": at_least(4), "normalise": ["boolean"]}
-
     def __init__(
         self,
         cue: str = "angle",
@@ -53,8 +58,8 @@ class HistogramBasis(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         """Scale the widths and spacings; only the size of the patches is used."""
-        self._validate_params()
-        check_each("HistogramBasis", POSITIVE, widths=self.widths, spacings=self.spacings)
+        check_settings(self, cue=one_of(*CUES), bins=at_least(4), normalise=BOOLEAN)
+        check_settings(self, widths=list_of(POSITIVE), spacings=list_of(POSITIVE))
         if self.cue == "curvature" and self.bins % 2:
             raise ValueError(f"bins must be even for curvature; got {self.bins}")
         self.patch_size_ = as_patches(X).shape[1]
@@ -63,28 +68,24 @@ class HistogramBasis(TransformerMixin, BaseEstimator):
         self.spacings_ = [max(round(spacing * scale), 1) for spacing in self.spacings]
         return self
 
-    def _describe(self, images: np.ndarray, stride: int) -> np.ndarray:
-        if self.cue in ("strength", "tone"):
-            check_intensities(images)
+    def _describe(self, patches: np.ndarray) -> np.ndarray:
         sets = [
-            cell_histograms(images, self.patch_size_, stride, self.cue, sigma, self.spacings_, self.bins)
-            for sigma in self.sigmas_
+            cell_histograms(patches, self.cue, sigma, self.spacings_, self.bins) for sigma in self.sigmas_
         ]
-        counts = np.concatenate(sets).reshape(-1, 9 * self.bins, sets[0][0, 0].size)
+        counts = np.hstack(sets)
         if self.normalise:
-            counts /= counts.sum(axis=1, keepdims=True).clip(1e-6)
-        counts += 1e-5  # the root is too steep at zero for float32
-        return np.sqrt(counts, out=counts).transpose(2, 0, 1)
+            counts /= counts.sum(axis=2, keepdims=True).clip(1e-6)
+        return np.sqrt(counts + 1e-5)  # the root is too steep at zero for float32
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The (N, n sets, 9 * bins) responses of (N, p, p) patches."""
         check_is_fitted(self)
         patches = as_patches(X, self.patch_size_)
-        return np.concatenate(
-            [self._describe(patches[i : i + _BATCH], 1) for i in range(0, len(patches), _BATCH)]
-        )
+        if self.cue in ("strength", "tone"):
+            check_intensities(patches)
+        return np.vstack([self._describe(patches[i : i + _BATCH]) for i in range(0, len(patches), _BATCH)])
 
-    @available_if(lambda self: type(self).transform is HistogramBasis.transform)
     def transform_windows(self, image: np.ndarray, stride: int) -> np.ndarray:
-        """As `transform` on every window of a grey image, row by row, sharing work between them."""
-        return self._describe(image[None], stride)
+        """As `transform` on every window of a grey image, row by row."""
+        windows = sliding_window_view(image, (self.patch_size_, self.patch_size_))[::stride, ::stride]
+        return np.vstack(list(map(self.transform, windows)))
