@@ -40,6 +40,11 @@ def mean_shape(shapes: np.ndarray) -> np.ndarray:
     return np.ma.masked_invalid(shapes).mean(axis=0).filled(np.nan)
 
 
+def _as_seen(pose: Pose, factor: complex) -> complex:
+    """A mirror reverses rotations."""
+    return np.conj(factor) if pose.mirrored else factor
+
+
 def procrustes(objects: np.ndarray, transform: str) -> list[Pose]:
     """The pose of each of (objects, parts) points. The frame is their average pose."""
 
@@ -52,9 +57,9 @@ def procrustes(objects: np.ndarray, transform: str) -> list[Pose]:
     for _ in range(ROUNDS):
         shape = shape - np.nanmean(shape)
         poses = list(map(best, objects))
-        factors = np.array([pose.factor for pose in poses], complex)
+        factors = np.array([_as_seen(pose, pose.factor) for pose in poses], complex)
         usual = np.exp(np.log(abs(factors)).mean() + 1j * np.angle(np.sign(factors).sum()))
-        poses = [replace(pose, factor=pose.factor / usual) for pose in poses]
+        poses = [replace(pose, factor=pose.factor / _as_seen(pose, usual)) for pose in poses]
         shape = mean_shape(np.array(list(map(Pose.undo, poses, objects))))
     return poses
 

@@ -41,7 +41,7 @@ class KernelClassifier:
         ]
         count = np.clip(CENTRES * targets.shape[1], *CENTRE_LIMITS) // 2
         centres = features[np.concatenate([rows[:count] for rows in sides])].astype(np.float16)
-        gamma = GAMMA / max(centres.var(axis=0, dtype=float).sum(), 1e-6)
+        gamma = GAMMA / max(float(centres.var(axis=0, dtype=float).sum()), 1e-6)
         rows = np.concatenate(sides)
         kernels = rbf_kernel(features[rows].astype(float), centres.astype(float), gamma)
         return cls(centres, gamma, ridge(kernels, (targets[rows] > ON).astype(float), RIDGE))

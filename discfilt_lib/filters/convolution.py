@@ -97,10 +97,13 @@ def convolve_separable(
             f"expected (..., H, W) images and 1-D kernels, "
             f"got {image.shape}, {along_y.shape} and {along_x.shape}"
         )
+    taps = len(along_y), len(along_x)
+    rows, columns = np.subtract(image.shape[-2:], np.subtract(taps, 1) if border == "valid" else 0)
     results = []
     for plane in image.reshape(-1, *image.shape[-2:]):
-        extended = extend(plane, (len(along_y), len(along_x)), border)
         # OpenCV correlates. Anchored at a corner, its last rows and columns are those that overhang.
-        filtered = cv2.sepFilter2D(extended, -1, along_x[::-1], along_y[::-1], anchor=(0, 0))
-        results.append(filtered[: len(extended) - len(along_y) + 1, : extended.shape[1] - len(along_x) + 1])
-    return np.reshape(results, image.shape[:-2] + results[0].shape)
+        filtered = cv2.sepFilter2D(
+            extend(plane, taps, border), -1, along_x[::-1], along_y[::-1], anchor=(0, 0)
+        )
+        results.append(filtered[:rows, :columns])
+    return np.reshape(results, (*image.shape[:-2], rows, columns))

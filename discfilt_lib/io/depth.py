@@ -11,8 +11,8 @@ from ..filters.arrays import as_unit_float, white_level
 
 def _known_white(pixels: np.ndarray) -> np.ndarray:
     """Whole numbers as ``uint16``, and others as floats from 0 to 1."""
-    low = pixels.min()
-    top = pixels.max()
+    low = float(pixels.min())
+    top = float(pixels.max())
     is_float = pixels.dtype.kind == "f"
     if not 0 <= low <= top <= 65535 or (is_float and 1 < top < 16):
         raise OSError(
@@ -20,7 +20,7 @@ def _known_white(pixels: np.ndarray) -> np.ndarray:
         )
     if not is_float:
         return pixels.astype(np.uint16)
-    return pixels / np.float32(1 if top <= 1 else white_level(np.floor(top).astype(np.uint16)))
+    return pixels / np.float32(1 if top <= 1 else white_level(np.array(top, np.uint16)))
 
 
 def deep_grey(photo: Any) -> np.ndarray:

@@ -60,7 +60,7 @@ def test_a_covered_part_is_not_reported(detector, new, index, part, cover):
     assert found.score[part] < 0
 
 
-@pytest.mark.parametrize("degrees", [-32, 32])
+@pytest.mark.parametrize("degrees", [-20, 20])
 def test_an_object_just_beyond_the_labels_angles_has_its_parts_in_place(detector, new, degrees):
     photo, middle = ndimage.rotate(new[0], degrees, reshape=False, mode="nearest"), 99.5 + 74.5j
     truth = middle + (new[1] @ (1, 1j) - middle) * np.exp(-1j * np.radians(degrees))

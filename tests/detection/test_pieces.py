@@ -64,10 +64,10 @@ def test_maps_are_the_filters_applied_to_training_features():
     filters = PartFilters(2, octaves=1, cells=3)
     view = Photo(data.coffee(), 300), Pose(150 + 90j, 1j)
     grid = Grid(0, 2, (9, 14))
-    features = filters.features(*view, grid.points.ravel())
+    features = filters.features(*view, np.r_[grid.points.ravel(), 28 + 18j])[:-1]  # with the maps' own margin
     filters.weights = np.random.default_rng(0).normal(size=(features.shape[1] + 1, 2)).astype(np.float32)
     expected = features @ filters.weights[:-1] + filters.weights[-1]
-    np.testing.assert_allclose(filters.maps(*view, grid).reshape(2, -1).T, expected, atol=0.02)
+    np.testing.assert_allclose(filters.maps(*view, grid).reshape(2, -1).T, expected, atol=1e-3)
 
 
 def test_a_palette_adds_a_gaussian_of_the_distance_to_each_colour():

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from skimage import data
 
 from discfilt_lib import PartDetector
 
@@ -32,7 +33,7 @@ def test_every_released_format_opens_and_finds_its_object(new, version, score):
     found = detector.detect(new[0][..., None] * TINT)
     np.testing.assert_allclose(found.sort_values("part")[["x", "y"]], new[1], atol=2)
     assert found.score.max() == pytest.approx(score, abs=0.005)
-    assert detector.detect(new[0][:, ::-1, None] * TINT).empty
+    assert detector.detect(data.moon()[..., None] * TINT).empty
 
 
 def test_an_older_detector_can_be_saved_again(new, tmp_path):

@@ -58,7 +58,7 @@ def test_photos_are_not_held(tmp_path):
     [
         (slice(8), {}, r"row 2: too few views.*'block' \(2\)"),
         (slice(None), {"patch_size": 129}, "no room is left for clutter"),
-        (slice(None), {"clutter": -1}, "'clutter' parameter.*an int"),
+        (slice(None), {"clutter": -1}, "'clutter' parameter.*a whole number"),
         (slice(None), {"patch_size": 33.0}, "patch_size must be a whole number"),
         (slice(None), {"patch_size": 32}, "odd"),
         (slice(None), {"working_size": 30}, "smaller than a patch"),

@@ -36,9 +36,9 @@ def test_a_grating_excites_its_own_direction_most(turn):
 def test_a_change_of_texture_alone_shows_in_the_texture_cue():
     y, x = np.indices((96, 96))
     cues = local_cues(lab_planes(0.5 + 0.2 * np.sin(1.5 * np.where(x < 48, x, y))))
-    across, along = (cues[f"texture histogram 4, {way}"][48] for way in ("across", "along"))
+    across = cues["texture histogram 4"][48]
     assert abs(across.argmax() - 48) <= 2
-    assert across[48] > 3 * along[48]
+    assert across[48] > 3 * across[[20, 76]].max()
 
 
 def test_ridges_follow_a_crest_and_ignore_flat_ground():
