@@ -55,6 +55,22 @@ def per_class_auc(scores: np.ndarray, truth: np.ndarray) -> float:
     return float(np.mean([pooled_auc(*pair) for pair in zip(scores.T, truth.T) if pair[1].any()]))
 
 
+def balanced_accuracy(scores: np.ndarray, truth: np.ndarray) -> float:
+    """The mean over classes of the share of their patches whose best score is the right one."""
+    hits = truth[range(len(truth)), scores.argmax(axis=1)]
+    counts = truth.sum(axis=0)
+    return float(np.mean((hits @ truth.astype(int))[counts > 0] / counts[counts > 0]))
+
+
+def blind_scores(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (scores, truth) of the best model that never looks at a patch: it ranks classes by their size.
+
+    With K equal parts, and clutter a share p of the patches, its pooled AUC is 0.5 + (p − (1 − p) / K) / 2.
+    """
+    truth = labels[:, None] == np.unique(labels)
+    return np.broadcast_to(truth.mean(axis=0), truth.shape), truth
+
+
 def pessimistic_auc(model: Any, X: np.ndarray, y: np.ndarray) -> float:
     """`pooled_auc` as a scikit-learn scorer: pass it as ``scoring=``."""
     return pooled_auc(class_scores(model, X), np.asarray(y)[:, None] == model.classes_)

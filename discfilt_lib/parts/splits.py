@@ -35,6 +35,8 @@ class PaperSplit:
     A class with fewer patches than asked for gives all that it has, in the same proportions. Unless
     ``clutter`` fixes its number, clutter is ``clutter_ratio`` times 20 patches at 20 views, and keeps that
     share of the patches at any other number. So more views change what is learned, and not the test's mix.
+    ``training_views`` keeps only so many of a part's training patches, and the same share of the clutter's.
+    The test patches stay, as a learning curve needs.
     """
 
     trials: int = 25
@@ -42,10 +44,12 @@ class PaperSplit:
     clutter: int | None = None
     seed: int = 0
     clutter_ratio: float = field(default=5, kw_only=True)
+    training_views: int | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         check_settings(self, trials=at_least(1), views=at_least(3), seed=at_least(0))
         check_settings(self, clutter=or_none(at_least(3)), clutter_ratio=POSITIVE)
+        check_settings(self, training_views=or_none(at_least(2)))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.trials
@@ -59,10 +63,21 @@ class PaperSplit:
             sizes[CLUTTER] = self._clutter(have, len(classes[CLUTTER]))
         for trial in range(self.trials):
             random = np.random.default_rng([self.seed, trial])
-            sides = [
-                np.split(random.permutation(rows), np.cumsum(sizes[name])) for name, rows in classes.items()
-            ]
-            yield np.concatenate([side[0] for side in sides]), np.concatenate([side[1] for side in sides])
+            yield self._joined(
+                {
+                    name: np.split(random.permutation(rows), np.cumsum(sizes[name]))
+                    for name, rows in classes.items()
+                }
+            )
+
+    def _joined(self, sides: dict[str, list[np.ndarray]]) -> Sides:
+        """One trial, from each class's rows to train and to test on."""
+        usual = _quartered(self.views)[0]
+        most = self.training_views or usual
+        training = []
+        for name, (rows, *_) in sides.items():
+            training.append(rows[: max(2, round(len(rows) * most / usual)) if name == CLUTTER else most])
+        return np.concatenate(training), np.concatenate([side[1] for side in sides.values()])
 
     def _clutter(self, have: np.ndarray, pool: int) -> tuple[int, int]:
         """The clutter to train and test on, given the (parts, 2) views that each side could draw."""
@@ -110,11 +125,13 @@ class BlockSplit(PaperSplit):
                 }
                 have = np.array([list(map(len, pool)) for name, pool in pools.items() if name != CLUTTER])
                 most = {CLUTTER: self._clutter(have, sys.maxsize)}
-                drawn = (zip(pool, most.get(name, _quartered(self.views))) for name, pool in pools.items())
-                sides = [[rows[:count] for rows, count in pairs] for pairs in drawn]
-                sides = [side for side in sides if len(side[0]) >= 2 and len(side[1])]
+                sides = {}
+                for name, (training, testing) in pools.items():
+                    trained, tried = most.get(name, _quartered(self.views))
+                    if len(training[:trained]) >= 2 and len(testing):
+                        sides[name] = [training[:trained], testing[:tried]]
                 if len(sides) >= 2:
                     break
             else:
                 raise ValueError("too few photos to split by blocks: no part is seen on both sides")
-            yield np.concatenate([side[0] for side in sides]), np.concatenate([side[1] for side in sides])
+            yield self._joined(sides)

@@ -3,7 +3,6 @@
 import time
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,103 +12,38 @@ from sklearn.base import clone
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import has_fit_parameter
 
-from ..checks import (
-    check,
-    list_of,
-    one_of,
-)
+from ..checks import check, list_of, one_of
 from ..discriminant import DiscriminantFilter, as_responses
 from ..io.marks import CLUTTER
 from ..io.notes import note
-from ..stats import corrected_interval
 from ..threads import single_threaded_blas
 from .classifiers import GaussianClassifier, NeighbourClassifier
+from .criteria import CRITERIA
 from .patches import Parts, brightness
-from .roc import FALSE_ALARM_RATES, class_scores, pessimistic_roc, pooled_auc
+from .roc import FALSE_ALARM_RATES, balanced_accuracy, blind_scores, class_scores, pessimistic_roc, pooled_auc
+from .scores import MEASURES, Scores, Trials
 from .splits import BlockSplit, PaperSplit
 
 PAPERS_ARMS = ("discriminant", "single", "all")
+METHODS = (*PAPERS_ARMS, "search", "brightness")
+PAPERS_CLASSIFIERS = {"gaussian": GaussianClassifier(), "knn": NeighbourClassifier()}
 FOLDS = 3
-SPREAD = ("trial", "filter_set", "auc")  # the columns that may vary within one arm
 Scorer = Callable[[np.ndarray, np.ndarray], float]
+type Named = Mapping[str, Any] | Collection[str]
 
 
-@dataclass(frozen=True)
-class Scores:
-    """The areas and curves of an experiment.
-
-    Attributes
-    ----------
-    table : DataFrame
-        One row for each trial and arm, with its ``auc``.
-    curves : (rows, 201) array
-        Each row's detection rate at evenly spaced false alarm rates.
-    test_share : float
-        Test patches for each training patch, which widens intervals.
-    """
-
-    table: pd.DataFrame
-    curves: np.ndarray
-    test_share: float
-
-    def _rows(self, arm: Mapping[str, Any]) -> np.ndarray:
-        rows = np.logical_and.reduce(
-            [np.ones(len(self.table), bool), *(self.table[key] == arm[key] for key in arm)]
-        )
-        if not rows.any():
-            raise ValueError(f"no trial ran {dict(arm)}")
-        if open_keys := [
-            key for key in self.table if key not in SPREAD and self.table[key][rows].nunique() > 1
-        ]:
-            raise ValueError(f"{dict(arm)} matches several arms; also give {' and '.join(open_keys)}")
-        return rows
-
-    def auc(self, **arm: Any) -> np.ndarray:
-        """One arm's area in each trial, such as ``auc(classifier="knn", method="all")``."""
-        return self.table.auc.to_numpy()[self._rows(arm)]
-
-    def interval(self, **arm: Any) -> np.ndarray:
-        """One arm's mean area and its 95% interval, kept within what an area can be."""
-        return np.clip(corrected_interval(self.auc(**arm), self.test_share), 0, 1)
-
-    def roc(self, **arm: Any) -> np.ndarray:
-        """One arm's curve in each trial."""
-        return self.curves[self._rows(arm)]
-
-
-@dataclass(frozen=True)
-class Trials(Scores):
-    """`Scores` with columns trial, classifier, method, filter_set (-1 unless one set is used) and auc.
-
-    Attributes
-    ----------
-    alphas : (trials, n) array
-        The learned weights.
-    set_ratios : (trials, n) array
-        The criterion R of each set alone.
-    ratios : (trials,) array
-        The criterion of the discriminant filter.
-    seconds : (rows,) array
-        The time that each row took, from the basis's responses to a fitted classifier.
-    views : (trials,) array
-        The views drawn of a part, on average; fewer than asked for if the labels run out.
-    """
-
-    alphas: np.ndarray
-    set_ratios: np.ndarray
-    ratios: np.ndarray
-    seconds: np.ndarray
-    views: np.ndarray
-
-    def single_sets(self, classifier: str) -> np.ndarray:
-        """Each set's area, averaged over trials."""
-        return self.auc(classifier=classifier, method="single").reshape(len(self.alphas), -1).mean(axis=0)
-
-
-def _measure(model: Any, X: np.ndarray, y: np.ndarray, scorer: Scorer) -> tuple[float, np.ndarray]:
+def _measure(model: Any, X: np.ndarray, y: np.ndarray, scorer: Scorer) -> tuple[float, float, np.ndarray]:
     scores = class_scores(model, X)
     truth = y[:, None] == model.classes_
-    return scorer(scores, truth), np.interp(FALSE_ALARM_RATES, *pessimistic_roc(scores, truth))
+    curve = np.interp(FALSE_ALARM_RATES, *pessimistic_roc(scores, truth))
+    return scorer(scores, truth), balanced_accuracy(scores, truth), curve
+
+
+def _by_name(kind: str, given: Named, built_in: Mapping[str, Any]) -> Mapping[str, Any]:
+    if isinstance(given, Mapping):
+        return given
+    check("run_trials", list_of(one_of(*built_in)), **{kind: given})
+    return {name: built_in[name] for name in given}
 
 
 def search_sets(model: Any, responses: np.ndarray, codes: np.ndarray, scorer: Scorer) -> int:
@@ -124,9 +58,18 @@ def search_sets(model: Any, responses: np.ndarray, codes: np.ndarray, scorer: Sc
 
 
 def _over_splits(
-    parts: Parts, cv: Any, trials: int | None, seed: int, n_jobs: int, work: Callable[..., Any]
-) -> tuple[list[Any], float]:
-    """Run ``work(train patches, train labels, test patches, test labels)`` on each split."""
+    parts: Parts,
+    cv: Any,
+    trials: int | None,
+    seed: int,
+    n_jobs: int,
+    scorer: Scorer,
+    work: Callable[..., Any],
+) -> tuple[list[Any], float, dict[str, float]]:
+    """The result of ``work(train patches, train labels, test patches, test labels)`` on each split.
+
+    Also the test share and the levels of chance, as in `Scores`.
+    """
     usual = PaperSplit(25 if trials is None else trials, seed=seed)
     splitter = check_cv(usual if cv is None else cv, parts.labels, classifier=True)
     by_blocks = isinstance(splitter, BlockSplit)
@@ -144,7 +87,10 @@ def _over_splits(
     )
     with single_threaded_blas():
         results = Parallel(n_jobs, max_nbytes=None)(jobs)
-    return results, float(np.mean([len(test) / len(train) for train, test in splits]))
+    test_share = float(np.mean([len(test) / len(train) for train, test in splits]))
+    blind = [blind_scores(parts.labels[test]) for _, test in splits]
+    chance = np.mean([(scorer(*pair), balanced_accuracy(*pair)) for pair in blind], axis=0)
+    return results, test_share, dict(zip(MEASURES, chance.tolist()))
 
 
 def run_trials(
@@ -155,9 +101,10 @@ def run_trials(
     n_jobs: int = -1,
     *,
     cv: Any = None,
-    classifiers: Mapping[str, Any] | None = None,
+    classifiers: Named | None = None,
     methods: Collection[str] = PAPERS_ARMS,
-    discriminant: DiscriminantFilter | None = None,
+    criteria: Named | None = None,
+    discriminant: Any = None,
     test_set: int | None = None,
     scorer: Scorer = pooled_auc,
 ) -> Trials:
@@ -178,20 +125,28 @@ def run_trials(
     cv
         As in scikit-learn; a splitter gets the photos as its groups. By default `PaperSplit`.
     classifiers
-        By name; by default "gaussian" and "knn".
+        Any of scikit-learn's, in a dict by name; or a list of "gaussian" and "knn", which is the default.
     methods
         The paper's are "discriminant", "single" (each set alone) and "all" (every set's responses as
         examples). "search" is the set that 3-fold cross-validation picks within the training patches,
         and "brightness" is the mean of a patch's middle alone.
+    criteria
+        More methods, in a dict by name: any transformers from (N, n, m) to (N, k), with ``fit`` and
+        ``transform``. Or a list of names from `CRITERIA`.
     discriminant
-        The filter's settings.
+        The criterion of the method "discriminant"; by default the paper's `DiscriminantFilter`.
     test_set
         The set with which "all" is tested; by default the middle one.
     scorer
         From (scores, truth) to a number: `pooled_auc` or `per_class_auc`.
     """
-    check("run_trials", list_of(one_of(*PAPERS_ARMS, "search", "brightness")), methods=methods)
-    models = classifiers or {"gaussian": GaussianClassifier(), "knn": NeighbourClassifier()}
+    check("run_trials", list_of(one_of(*METHODS)), methods=methods)
+    models = _by_name("classifiers", classifiers or PAPERS_CLASSIFIERS, PAPERS_CLASSIFIERS)
+    mixers = dict(_by_name("criteria", criteria or {}, CRITERIA))
+    if taken := set(mixers) & set(METHODS):
+        raise ValueError(f"{min(taken)!r} is one of the paper's methods; give the criterion another name")
+    if "discriminant" in methods:
+        mixers = {"discriminant": DiscriminantFilter() if discriminant is None else discriminant} | mixers
 
     def trial(train_patches: np.ndarray, y: np.ndarray, test_patches: np.ndarray, test_y: np.ndarray) -> Any:
         fitted = clone(basis, safe=False)
@@ -199,17 +154,20 @@ def run_trials(
         train, test = (as_responses(fitted.transform(patches)) for patches in (train_patches, test_patches))
         names, codes = np.unique(y, return_inverse=True)  # integers sort far faster than text
         test_codes = pd.Index(names).get_indexer(test_y)
-        mixer = clone(discriminant or DiscriminantFilter())
         sets = train.shape[1]
         if test_set is not None and test_set not in range(sets):
             raise ValueError(f"test_set must be from 0 to {sets - 1}, got {test_set!r}")
-        start = time.perf_counter()
-        mixer.fit(train, codes)
-        mixing = time.perf_counter() - start
+
+        learned = {name: clone(mixer, safe=False) for name, mixer in mixers.items()}
+        mixing = {}
+        for name, mixer in learned.items():
+            start = time.perf_counter()
+            mixer.fit(train, codes)
+            mixing[name] = time.perf_counter() - start
 
         def arms(model: Any) -> Iterator[tuple[str, int, np.ndarray, np.ndarray]]:
-            if "discriminant" in methods:
-                yield "discriminant", -1, mixer.transform(train), mixer.transform(test)
+            for name, mixer in learned.items():
+                yield name, -1, mixer.transform(train), mixer.transform(test)
             if "single" in methods:
                 yield from (("single", j, train[:, j], test[:, j]) for j in range(sets))
             if "all" in methods:
@@ -228,17 +186,21 @@ def run_trials(
                 patch = np.arange(len(y)).repeat(len(examples) // len(y))
                 groups = {"groups": patch} if method == "all" and has_fit_parameter(model, "groups") else {}
                 fitted = clone(model).fit(examples, codes[patch], **groups)
-                seconds.append(time.perf_counter() - start + (mixing if method == "discriminant" else 0))
+                seconds.append(time.perf_counter() - start + mixing.get(method, 0))
                 rows.append((name, method, index, *_measure(fitted, queries, test_codes, scorer)))
                 start = time.perf_counter()
+        unknown = {"alpha_": np.full(sets, np.nan), "set_ratios_": np.full(sets, np.nan), "ratio_": np.nan}
+        weights = [getattr(learned.get("discriminant"), key, blank) for key, blank in unknown.items()]
         views = np.sum(np.r_[y, test_y] != CLUTTER) / np.sum(names != CLUTTER)
-        return rows, mixer.alpha_, mixer.set_ratios_, mixer.ratio_, views, seconds
+        return rows, seconds, *weights, views
 
-    results, test_share = _over_splits(parts, cv, trials, seed, n_jobs, trial)
-    rows, *learned, seconds = zip(*results)
+    results, test_share, chance = _over_splits(parts, cv, trials, seed, n_jobs, scorer, trial)
+    rows, seconds, *others = zip(*results)
     table, curves = _collect(rows, ["classifier", "method", "filter_set"])
-    alphas, set_ratios, ratios, views = map(np.array, learned)
-    return Trials(table, curves, test_share, alphas, set_ratios, ratios, np.concatenate(seconds), views)
+    alphas, set_ratios, ratios, views = map(np.array, others)
+    return Trials(
+        table, curves, test_share, chance, alphas, set_ratios, ratios, np.concatenate(seconds), views
+    )
 
 
 def compare_models(
@@ -253,17 +215,17 @@ def compare_models(
 ) -> Scores:
     """Score whole models, from patches to classes, on the splits that `run_trials` uses.
 
-    The result's ``table`` has the columns trial, model and auc.
+    The result's ``table`` has the columns trial, model, auc and accuracy.
     """
 
     def trial(train: np.ndarray, y: np.ndarray, test: np.ndarray, test_y: np.ndarray) -> Any:
         return [(name, *_measure(clone(m).fit(train, y), test, test_y, scorer)) for name, m in models.items()]
 
-    rows, test_share = _over_splits(parts, cv, trials, seed, n_jobs, trial)
-    return Scores(*_collect(rows, ["model"]), test_share)
+    rows, test_share, chance = _over_splits(parts, cv, trials, seed, n_jobs, scorer, trial)
+    return Scores(*_collect(rows, ["model"]), test_share, chance)
 
 
 def _collect(trials: Any, keys: list[str]) -> tuple[pd.DataFrame, np.ndarray]:
     rows = [(number, *row) for number, trial in enumerate(trials) for row in trial]
-    table = pd.DataFrame([row[:-1] for row in rows], columns=["trial", *keys, "auc"])
+    table = pd.DataFrame([row[:-1] for row in rows], columns=["trial", *keys, *MEASURES])
     return table, np.array([row[-1] for row in rows])

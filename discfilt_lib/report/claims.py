@@ -11,9 +11,10 @@ import pandas as pd
 from scipy import stats
 
 from ..own_code import import_basis
-from ..parts.claims import BASES, CLAIMS, CLASSIFIERS, RIVALS, contrasts_for, judge
+from ..parts.claims import BASES, CLAIMS, CLASSIFIERS, METHODS, contrasts_for
 from ..parts.patches import Parts
 from ..parts.trials import Trials, run_trials
+from ..parts.verdicts import judge
 from ..stats import OUTCOMES
 from .markup import listing, number, plain, with_interval
 from .prose import record, say, table
@@ -129,7 +130,7 @@ def by_claim(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     names = {
         "basis": tests.basis.map(BASES),
         "classifier": tests.classifier.map(CLASSIFIERS),
-        "rival": "against " + tests.rival.map(RIVALS | {"discriminant": "the mixture with neighbours"}),
+        "rival": "against " + tests.rival.map(METHODS | {"discriminant": "the mixture with neighbours"}),
         "lower": np.where(np.isfinite(tests.lower.astype(float)), "comparable", "below"),
     }
     for claim, own in pd.DataFrame(names).assign(outcome=tests.outcome).groupby(tests.claim, sort=False):

@@ -6,19 +6,29 @@ import pytest
 from scipy import stats
 from sklearn.model_selection import GroupKFold
 
-from discfilt_lib import BlockSplit, EigenBasis, GaussianClassifier, run_trials
-from discfilt_lib.parts import claims
+from discfilt_lib import BlockSplit, EigenBasis, GaussianClassifier, parts as claims, run_trials
 from discfilt_lib.parts.trials import Trials
 
 
-def made_up(mixture, sets, test_share):
+def made_up(mixture, sets, test_share, chance=0.5):
     """Trials with these (trials,) and (trials, sets) AUCs."""
     rows = []
     for trial, (ours, each) in enumerate(zip(mixture, sets)):
         rows.append((trial, "gaussian", "discriminant", -1, ours))
         rows += [(trial, "gaussian", "single", *pair) for pair in enumerate(each)]
     table = pd.DataFrame(rows, columns=["trial", "classifier", "method", "filter_set", "auc"])
-    return Trials(table, None, test_share, np.zeros(np.shape(sets)), None, None, None, None)
+    levels = {"auc": chance, "accuracy": 0.1}
+    return Trials(
+        table.assign(accuracy=table.auc / 2),
+        None,
+        test_share,
+        levels,
+        np.zeros(np.shape(sets)),
+        None,
+        None,
+        None,
+        None,
+    )
 
 
 def against(rival, lower=0, upper=np.inf):
@@ -113,3 +123,36 @@ def test_all_sets_pooled_tells_a_classifier_which_examples_are_one_patch(toy_par
     [(examples, groups)] = given
     sets = trials.alphas.shape[1]
     assert groups.tolist() == [row // sets for row in range(len(examples))]
+
+
+def test_a_restatement_has_its_own_margin_and_takes_no_place_in_holms_family():
+    deltas = [0.01, 0.02, 0.03, 0.04]
+    first = judged_objects(deltas, list("abcd"), against("middle"))
+    stricter = judged_objects(deltas, list("abcd"), against("middle", 0.02)).assign(claim="R")
+    pooled = claims.pool_claims(pd.concat([first, stricter]))
+    assert pooled[["restates", "outcome", "holm"]].to_numpy().tolist() == [
+        ["", "replicates", True],
+        ["Q", "inconclusive", False],
+    ]
+
+
+def test_the_papers_claims_are_fourteen_comparisons(toy_parts):
+    bases = {name: claims.LADDER_BASES[name] for name in claims.BASES}
+    judged = claims.judge({name: run_trials(toy_parts, basis, 2, n_jobs=1) for name, basis in bases.items()})
+    assert judged.query("restates == 'P1'").claim.tolist() == ["P2", "P5", "P5", "P7"]
+    assert sum(judged.restates == "") == 14
+
+
+@pytest.mark.parametrize(("chance", "verdict"), [(0.65, "replicates"), (0.695, "inconclusive")])
+def test_there_is_no_verdict_unless_one_side_is_clearly_above_chance(chance, verdict):
+    mixture = np.array([0.69, 0.7, 0.71])
+    trials = made_up(mixture, np.c_[mixture - [0.3, 0.31, 0.29]], 0, chance)
+    assert claims.judge({"gabor": trials}, [against("middle")]).outcome.item() == verdict
+
+
+def test_a_pool_meets_chance_as_a_whole_and_drops_no_object():
+    judged = judged_objects([0.05, 0.06, 0.07, 0.06], list("abcd"), against("middle"))
+    [mixed] = claims.pool_claims(judged.assign(chance=[0.86, 0.7, 0.7, 0.7])).itertuples()
+    assert (mixed.scenes, mixed.below_chance, mixed.delta) == (4, 1, pytest.approx(0.06))
+    assert claims.pool_claims(judged.assign(chance=0.7)).outcome.item() == "replicates"
+    assert claims.pool_claims(judged.assign(chance=0.86)).outcome.item() == "inconclusive"

@@ -24,7 +24,7 @@ from discfilt_lib import (
     run_trials,
 )
 from discfilt_lib.datasets.cache import fetch
-from discfilt_lib.parts.claims import contrasts_for, judge, pool_claims
+from discfilt_lib.parts import contrasts_for, judge, pool_claims
 from discfilt_lib.parts.patches import brightness
 from discfilt_lib.parts.roc import pooled_auc
 from discfilt_lib.report.claims import summary
@@ -67,7 +67,7 @@ class Spy(TransformerMixin, BaseEstimator):
 
 def test_a_users_basis_runs_and_never_fits_on_test_patches(toy_parts):
     table = run_trials(toy_parts, Spy(), trials=3, n_jobs=1).table
-    assert table.columns.tolist() == ["trial", "classifier", "method", "filter_set", "auc"]
+    assert table.columns.tolist() == ["trial", "classifier", "method", "filter_set", "auc", "accuracy"]
     assert len(table) == 3 * 2 * (1 + 4 + 1)
     splits = PaperSplit(3).split(None, toy_parts.labels)
     assert Spy.fitted_on == [{patch.tobytes() for patch in toy_parts.patches[train]} for train, _ in splits]
@@ -201,10 +201,10 @@ def test_questions_and_their_pooling_follow_the_areas(toy_parts):
                 scene=scene
             )
         )
-    pooled = pool_claims(pd.concat(judged)).query("classifier == 'knn'")
+    pooled = pool_claims(pd.concat(judged)).query("classifier == 'knn' and method == 'discriminant'")
     np.testing.assert_allclose(pooled.delta, [-0.2, 0.2, 0.25])
     assert pooled.outcome.tolist() == ["does not replicate", "replicates", "replicates"]
-    assert pooled.below_chance.tolist() == [0, 0, 5]
+    assert pooled.below_chance.tolist() == [0, 5, 5]
     assert pooled.error_ratio.iloc[0] == pytest.approx(2.96, abs=0.01)
 
 
