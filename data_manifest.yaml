@@ -4,6 +4,7 @@
 # `objects` are the names that `dataset` takes, with their titles; one entry is one scene. `labels` is a file
 # of the set that a general reader loads. Without it, the table is in discfilt_lib/datasets/labels/, made by
 # a script in scripts/, or has a loader of its own. `working_size` is the size at which chapter 13 studies it.
+# A scene that is `held_out` played no part in forming a prediction or in designing a model. Tune nothing on it.
 
 linemod:
   title: LINEMOD-Occluded, 200 photos with poses and meshes
@@ -112,3 +113,97 @@ leaves:
   size: 17 MB
   terms: The repository is MIT licensed
   credit: Dan Chitwood's grapevine_ampelometry, with model-labelled part names
+
+gauge:
+  objects: {gauge: pressure gauge}
+  held_out: true
+  url: https://raw.githubusercontent.com/UIU-Rescue-Rover-Team-2026/gauge_model/29e3acc94520f29f2f22a5c6b966c40e16b674b2
+  registry: gauge.txt
+  labels: raw_data/data.yaml
+  working_size: 320
+  size: 4 MB
+  terms: CC BY 4.0
+  credit: mathins-workspace/pressure_gauge_color, on Roboflow Universe
+
+sticker:
+  objects: {sticker: sticker}
+  held_out: true
+  url: https://raw.githubusercontent.com/UnderBattle/projet_stage_m2/fc5b223e06e2218b507c927d3a41437caac08c59
+  registry: sticker.txt
+  labels: dataset_autocollant/data.yaml
+  working_size: 1024
+  size: 6 MB
+  terms: CC BY 4.0
+  credit: underbattles-workspace/detection_autocollant, on Roboflow Universe
+
+cattle:
+  objects: {cattle: cow}
+  held_out: true
+  url: https://raw.githubusercontent.com/yww0411/Livestock-keypoint-detection/7606e7577bcec7b2ed4272719441f822b1e95430
+  registry: cattle.txt
+  working_size: 640
+  size: 7 MB
+  terms: CC BY 4.0
+  credit: Yiwei Wang et al., LivestockKeypoints v1.0
+
+pupil:
+  objects: {pupil: eye}
+  held_out: true
+  url: https://raw.githubusercontent.com/QiWang0522/pupiltracking-Anwar-2020-09-14/d84903aa3d74ecbcaa32f54c7a2761c59cc8cb52
+  registry: pupil.txt
+  working_size: 640
+  size: 7 MB
+  terms: None stated; do not redistribute
+  credit: the repository QiWang0522/pupiltracking-Anwar-2020-09-14
+
+keytool:
+  objects: {keytool: key tool}
+  held_out: true
+  url: https://raw.githubusercontent.com/LukaDokovic/Keytool/e3a8bc684aa44468724672194b31dade64fd9fbe
+  registry: keytool.txt
+  labels: data
+  working_size: 256
+  size: 1 MB
+  terms: None stated; do not redistribute
+  credit: the repository LukaDokovic/Keytool
+
+butterflies:
+  objects: {butterflies: butterfly}
+  held_out: true
+  url: https://raw.githubusercontent.com/evanzzell08/CV/da5762added00ccb387e137e42ac18a4c9b10576
+  registry: butterflies.txt
+  labels: data
+  working_size: 224
+  size: 1 MB
+  terms: None stated; do not redistribute
+  credit: the repository evanzzell08/CV, with photos from Kaggle's phucthaiv02/butterfly-image-classification
+
+gates:
+  objects: {gates: drone racing gate}
+  held_out: true
+  url: https://raw.githubusercontent.com/Pandananana/EPFL-Aerial-Robotics-Race/275ef6b11b24bc7815f8e971d60640c67ad80246
+  registry: gates.txt
+  working_size: 324
+  size: 3 MB
+  terms: None stated; do not redistribute
+  credit: the repository Pandananana/EPFL-Aerial-Robotics-Race
+
+goldfish:
+  objects: {goldfish: goldfish}
+  held_out: true
+  url: https://raw.githubusercontent.com/oucvisionlabsanya/fish_keypoint_detection/8f7941fa485171c085b6dd83abf5465ce4e777e6
+  registry: goldfish.txt
+  working_size: 160
+  size: 1 MB
+  terms: None stated; do not redistribute
+  credit: the repository oucvisionlabsanya/fish_keypoint_detection
+
+bottles:
+  objects: {bottles: wine bottle}
+  held_out: true
+  url: https://raw.githubusercontent.com/quynhnn89/An-Efficient-Multilinear-Optimization-Framework-for-Hypergraph-Matching/dd746b166dfc9dd652d7882743943eb3fbaf497d
+  registry: bottles.txt
+  working_size: 320
+  size: 6 MB
+  terms: None stated; do not redistribute
+  credit: by its file names, WILLOW-ObjectClass (Cho, Alahari and Ponce 2013), with photos from Caltech-256

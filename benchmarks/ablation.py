@@ -13,12 +13,12 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from detection import PUBLIC, misplaced_share, split
+from detection import PUBLIC, graded, misplaced_share, split
 from joblib import Parallel, delayed
 
 from discfilt_lib import PartDetector
 from discfilt_lib.datasets import fetch
-from discfilt_lib.detection import accuracy, alignment, detect_all, grade, split_in_time
+from discfilt_lib.detection import accuracy, alignment, split_in_time
 from discfilt_lib.detection.alignment import mean_shape
 from discfilt_lib.detection.objects import gather
 from discfilt_lib.detection.photo import Photo
@@ -57,10 +57,8 @@ def ablations(stages: Stages) -> dict[str, Stages]:
 
 def measures(detector: PartDetector, tested: pd.DataFrame, unrelated: list[np.ndarray]) -> dict[str, float]:
     start = time.process_time()
-    most = int(tested.groupby(["image", "part"]).size().max())
-    detections = detect_all(detector, tested.image, per_part=most + 1, min_score=-np.inf)
+    views, reports = graded(detector, tested)
     seconds = (time.process_time() - start) / tested.image.nunique()
-    views, reports = grade(detections, tested)
     return accuracy(views, reports) | {
         "misplaced": misplaced_share(reports),
         "false_answers": np.mean([len(detector.detect(photo)) > 0 for photo in unrelated]),

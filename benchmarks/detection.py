@@ -1,13 +1,12 @@
-"""Grade the detector on public photos, beside DINOv2-small and the first release; write detection.json.
+"""Grade the detector on public photos, and beside DINOv2-small on the held-out scenes; write detection.json.
 
-pip install ".[dinov2]" && python benchmarks/detection.py [ours] [late] [plain] [dinov2] [release] [SET]...
+pip install ".[dinov2]" && python benchmarks/detection.py [held_out] [dinov2] [ours] [late] [plain] [SET]...
 
 Each set trains on 20 photos from its first half, and tests on 20 from the rest. The can is split two ways:
 at 70% of its video, and by blocks of ten frames, which leaves no side of it unseen.
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
@@ -19,11 +18,10 @@ import numpy as np
 import pandas as pd
 from blobs import render_blobs
 from joblib import Parallel, delayed
-from release import first_release
 from skimage.restoration import inpaint_biharmonic
 
 from discfilt_lib import PartDetector, load_annotations
-from discfilt_lib.datasets import fetch
+from discfilt_lib.datasets import describe, fetch, study_objects
 from discfilt_lib.detection import accuracy, detect_all, grade, split_in_time
 from discfilt_lib.detection.grading import SIDE
 from discfilt_lib.io import list_photos, read_pixels
@@ -33,16 +31,10 @@ from discfilt_lib.parts.splits import reserved_photos
 from discfilt_lib.sampling import evenly
 
 PUBLIC = ("tubes", "wings", "bees", "trilobites", "leaves", "treadmill", "reaching")
+HELD_OUT = tuple(name for name in study_objects("all") if describe(name)["held_out"])
 SETS = (*PUBLIC, "can, later", "can, between")
 STRESSED = ("can, later", "can, between", "wings")
 MISPLACED = 20  # pixels from its label, in a photo shrunk to 640
-GUESS = {"per_part": 30, "min_score": -np.inf}
-_RELEASE = """
-import sys, pandas as pd, discfilt_lib as d
-detector, images = d.PartDetector().fit(sys.argv[1]), pd.read_csv(sys.argv[2]).image.unique()
-found = [detector.detect(d.read_image(image), 30).assign(image=image) for image in images]
-pd.concat(found).to_csv(sys.argv[2], index=False)
-"""
 
 
 def split(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -114,12 +106,33 @@ def covered(detector: PartDetector, reported: pd.DataFrame, others: list[np.ndar
     return float(np.mean(stays))
 
 
+def graded(detector: PartDetector, tested: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    most = int(tested.groupby(["image", "part"]).size().max())
+    return grade(detect_all(detector, tested.image, per_part=most + 1, min_score=-np.inf), tested)
+
+
+def rates(views: pd.DataFrame, reports: pd.DataFrame) -> dict[str, float]:
+    return accuracy(views, reports) | {"kept": (views.score[views.found] >= 0).mean()}
+
+
+def bsds_photos() -> list[np.ndarray]:
+    return [read_pixels(path) for path in list_photos(fetch("bsds500") / "BSDS500/data/images/test")]
+
+
+def held_out(name: str) -> dict[str, float]:
+    training, tested = split(name)
+    detector = PartDetector().fit(training)
+    unrelated = bsds_photos()[::5]
+    counts = {"trained": detector.n_photos_, "tested": tested.image.nunique(), "unrelated": len(unrelated)}
+    return rates(*graded(detector, tested)) | counts | {"strangers": alarms(detector, unrelated)}
+
+
 def ours(name: str) -> dict[str, float]:
     training, tested = split(name)
-    detector, most = PartDetector().fit(training), int(tested.groupby(["image", "part"]).size().max())
-    views, reports = grade(detect_all(detector, tested.image, per_part=most + 1, min_score=-np.inf), tested)
-    row = accuracy(views, reports) | {"kept": (views.score[views.found] >= 0).mean()}
-    strangers = [read_pixels(path) for path in list_photos(fetch("bsds500") / "BSDS500/data/images/test")]
+    detector = PartDetector().fit(training)
+    views, reports = graded(detector, tested)
+    row = rates(views, reports)
+    strangers = bsds_photos()
     unrelated = strangers[:: 1 if name in (*STRESSED, "tubes") else 4]
     row |= {
         "trained": detector.n_photos_,
@@ -185,25 +198,25 @@ def plain(name: str) -> dict[str, float]:
 
 
 def dinov2(name: str) -> dict[str, float]:
-    from dinov2 import DinoDetector
+    from dinov2_detector import DinoDetector
 
     training, tested = split(name)
-    found = detect_all(DinoDetector().fit(training), tested.image, **GUESS)
-    return {"found": accuracy(*grade(found, tested))["found"]}
-
-
-def release(name: str) -> dict[str, float]:
-    with first_release() as environment, tempfile.TemporaryDirectory() as folder:
-        files, sides = [Path(folder, f"{side}.csv") for side in ("training", "tested")], split(name)
-        for file, side in zip(files, sides):
-            side[["image", "part", "x", "y", "visible"]].to_csv(file, index=False)
-        subprocess.run([sys.executable, "-P", "-c", _RELEASE, *files], env=environment, check=True)
-        return {"found": accuracy(*grade(pd.read_csv(files[1], dtype={"part": str}), sides[1]))["found"]}
+    found = detect_all(DinoDetector().fit(training), tested.image)
+    return {
+        key: accuracy(*grade(found[found["shape"] == has_shape], tested))["found"]
+        for key, has_shape in {"found": False, "found_with_shape": True}.items()
+    }
 
 
 if __name__ == "__main__":
     path = Path(__file__).with_suffix(".json")
-    measures = {ours: SETS, late: ("can", "drill", "cat"), plain: ("blob",), dinov2: SETS, release: SETS}
+    measures = {
+        held_out: HELD_OUT,
+        dinov2: HELD_OUT,
+        ours: SETS,
+        late: ("can", "drill", "cat"),
+        plain: ("blob",),
+    }
     for measure in [each for each in measures if each.__name__ in sys.argv] or measures:
         names = [name for name in measures[measure] if name in sys.argv] or measures[measure]
         rows = Parallel(-1, verbose=10)(map(delayed(measure), names))

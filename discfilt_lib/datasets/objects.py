@@ -96,12 +96,16 @@ def load_parts(
 
 
 def describe(source: str) -> dict[str, Any]:
-    """An object's ``title``, to follow "the", ``credit``, ``scene`` and ``working_size`` in chapter 13."""
+    """An object's ``title``, to follow "the", ``credit``, ``scene`` and ``working_size`` in chapter 13.
+
+    A scene that is ``held_out`` played no part in forming the predictions or in designing our models.
+    """
     about = {
         "title": f"object in {full_path(source).name}",
         "credit": "",
         "scene": "",
         "working_size": 1024,
+        "held_out": False,
     }
     if source == "mug":
         credit = "The clutter is cut from scikit-image's CC0 and public-domain photos."
@@ -112,6 +116,7 @@ def describe(source: str) -> dict[str, Any]:
             "title": entry["objects"][source],
             "scene": scene,
             "working_size": entry.get("working_size", 1024),
+            "held_out": entry.get("held_out", False),
         }
         about["credit"] = f"Photos: {entry['credit']}. Terms: {entry['terms']}."
     return about

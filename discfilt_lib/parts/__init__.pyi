@@ -22,7 +22,12 @@ from .predictions import (
     run_ladder as run_ladder,
 )
 from .protocol import paper_protocol as paper_protocol
-from .roc import per_class_auc as per_class_auc, pessimistic_roc as pessimistic_roc, pooled_auc as pooled_auc
+from .roc import (
+    balanced_accuracy as balanced_accuracy,
+    per_class_auc as per_class_auc,
+    pessimistic_roc as pessimistic_roc,
+    pooled_auc as pooled_auc,
+)
 from .scores import Scores as Scores, Trials as Trials
 from .verdicts import judge as judge, pool_claims as pool_claims
 from .views import box_advice as box_advice

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from discfilt_lib import load_annotations, load_parts, read_image, render_mug
+from discfilt_lib.datasets import describe, study_objects
 from discfilt_lib.datasets.linemod import Linemod
 
 
@@ -46,9 +47,11 @@ def test_a_misspelt_name_gets_a_suggestion():
         load_parts("huose")
 
 
-@pytest.mark.parametrize("name", ["wings", "treadmill", "reaching", "bees", "tubes", "trilobites", "leaves"])
+@pytest.mark.parametrize(
+    "name", [n for n in study_objects("all") if describe(n)["scene"] not in ("linemod", "house")]
+)
 def test_public_sets_equal_their_reference_tables(name, shared, benchmark_data):
-    expected, found = pd.read_csv(shared / "labels" / f"{name}.csv"), load_annotations(name)
+    expected, found = pd.read_csv(shared / "labels" / f"{name}.csv"), load_annotations(name).query("visible")
     expected["image"] = [str(benchmark_data / name / image) for image in expected.image]
     columns = ["image", "part", "x", "y"]
     tables = [table.round(2).sort_values(columns, ignore_index=True) for table in (found, expected)]

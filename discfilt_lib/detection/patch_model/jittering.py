@@ -65,7 +65,7 @@ class Jittered(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit a clone of the model, kept as ``model_``."""
+        """Fit a clone of the model, kept as ``model_``. ``originals_`` is the patch behind each example."""
         check_settings(self, copies=at_least(0), most_added=at_least(0))
         patches = as_patches(X)
         labels = np.asarray(y)
@@ -74,7 +74,8 @@ class Jittered(ClassifierMixin, BaseEstimator):
         classes = (random.permutation(np.flatnonzero(labels == name)) for name in np.unique(labels))
         rows = np.concatenate([np.tile(members, self.copies)[: self.most_added] for members in classes])
         patches = np.concatenate([patches, jitter(patches[rows], random)])
-        self.model_ = clone(self.model).fit(patches, np.concatenate([labels, labels[rows]]))
+        self.originals_ = np.r_[range(len(labels)), rows]
+        self.model_ = clone(self.model).fit(patches, labels[self.originals_])
         self.classes_ = self.model_.classes_
         return self
 
