@@ -133,7 +133,7 @@ def ours(name: str) -> dict[str, float]:
     views, reports = graded(detector, tested)
     row = rates(views, reports)
     strangers = bsds_photos()
-    unrelated = strangers[:: 1 if name in (*STRESSED, "tubes") else 4]
+    unrelated = strangers[::4]
     row |= {
         "trained": detector.n_photos_,
         "tested": tested.image.nunique(),
@@ -146,12 +146,12 @@ def ours(name: str) -> dict[str, float]:
     row["covered"] = covered(detector, views[views.score >= 0], strangers)
     if name in STRESSED:
         anyhow, random, same = (
-            PartDetector(angles="any").fit(training),
+            PartDetector(angles="any").fit(training, search_of=detector),
             np.random.default_rng(0),
             np.eye(2, 3),
         )
         row["turned"] = altered(anyhow, tested, lambda pixels: turned(pixels, random))
-        row["strangers_at_any_angle"] = alarms(anyhow, strangers[::4])
+        row["strangers_at_any_angle"] = alarms(anyhow, strangers[::8])
         row["half_exposure"] = altered(detector, tested, lambda pixels: (pixels // 2, same))
         row["twice_exposure"] = altered(detector, tested, lambda pixels: (2 * pixels.astype(np.uint16), same))
         row["twelve_bits"] = altered(detector, tested, lambda pixels: (16 * pixels.astype(np.uint16), same))

@@ -71,7 +71,7 @@ def examples(
 
 @dataclass
 class GivenMaps:
-    """Stands for our part filters, with the (parts, rows, columns) probabilities of one photo."""
+    """Stands for our part filters, with the (parts, rows, columns) maps of one photo."""
 
     planes: np.ndarray
     step: float
@@ -84,6 +84,12 @@ class GivenMaps:
         return np.array(
             [cv2.remap(cv2.dilate(p, cell), columns, rows, cv2.INTER_LINEAR) for p in self.planes]
         )
+
+
+def as_part_maps(logs: np.ndarray) -> np.ndarray:
+    """Log odds, scaled as our maps are. On validation photos this beat probabilities and their logs."""
+    odds = logs - np.log(-np.expm1(logs.clip(max=-1e-12)))
+    return (0.6 + odds / 14).clip(0)
 
 
 def by_its_maps(photo: Photo, candidate: Candidate) -> Candidate:
@@ -124,7 +130,7 @@ class DinoDetector:
         logs = np.array([logs[part] for part in self.ours.parts_], np.float32)
         alone = self._peaks(logs, pixels.shape)
         return pd.concat(
-            [alone.assign(shape=False), self._with_shape(np.exp(logs), pixels).assign(shape=True)]
+            [alone.assign(shape=False), self._with_shape(as_part_maps(logs), pixels).assign(shape=True)]
         )
 
     def _peaks(self, logs: np.ndarray, shape: tuple[int, ...]) -> pd.DataFrame:

@@ -24,14 +24,14 @@ def _help(arguments: argparse.Namespace, declared: Mapping[str, Parameter]) -> s
     return "\n".join([arguments.parser.format_help(), "parameters:", *lines])
 
 
-def _job(arguments: argparse.Namespace, notebooks: Mapping[str, Any]) -> Any:
+def _job(arguments: argparse.Namespace, notebooks: Mapping[str, Any], **options: Any) -> Any:
     values = parse_parameters(arguments.pairs, parameters_of(*notebooks.values()))
 
     from .datasets.preflight import prepare
     from .publish.book import Job
 
     chosen = {name: with_values(notebook, values) for name, notebook in notebooks.items()}
-    return Job(chosen, prepare, arguments.fresh, not arguments.no_solutions)
+    return Job(chosen, prepare, arguments.fresh, not arguments.no_solutions, **options)
 
 
 def _book(arguments: argparse.Namespace) -> Path | str:
@@ -61,7 +61,7 @@ def _chapter(arguments: argparse.Namespace) -> Path | str:
     if arguments.help:
         return _help(arguments, parameters_of(notebooks[name]))
     if arguments.command == "run":
-        job = _job(arguments, {name: notebooks[name]})
+        job = _job(arguments, {name: notebooks[name]}, alone=True, figures=arguments.figures)
 
         from .publish.book import make_chapter
 
@@ -155,6 +155,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--no-solutions", action="store_true", help="leave out the exercises' solutions")
     for command in (run, sweep):
         command.add_argument("chapter", nargs="?", help="its number, name or a word of it, such as gabor")
+    run.add_argument(
+        "--figures", choices=("svg", "pdf"), default="", help="also write each one to DIR/figures"
+    )
     book.add_argument("--stored", action="store_true", help="render the stored outputs without running")
     book.add_argument(
         "--benchmarks", action="store_true", help="also fetch the data of chapters 12 and 13, and run them"

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 RESULT_MIME = "application/vnd.discfilt.result+json"  # the outputs in which notebooks store their results
+DRAWING_MIME = "application/vnd.discfilt.drawing"  # a figure as SVG or PDF, on its way to a file
 
 
 def source_root() -> Path:

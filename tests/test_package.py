@@ -36,7 +36,7 @@ MODELS = BASE | {"parts", "detection", "pixels"}
 MAY_IMPORT = {
     "sources": set(),
     "tracing": set(),
-    "own_code": set(),
+    "own_code": {"parts"},
     **{name: {"checks"} for name in BASE},
     "io": {"filters"},
     "twins": {"io", "threads"},

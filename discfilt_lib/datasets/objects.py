@@ -1,6 +1,7 @@
 """Part labels by name or from a user's file, and the patches cut at them."""
 
 import os
+import re
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import Any
 import pandas as pd
 from joblib import Memory
 
-from ..checks import check, list_of, one_of
 from ..io.folders import full_path
 from ..io.labels import read_annotations
 from ..parts.patches import FEWEST_VIEWS, Parts, cut_parts, normalise_contrast
@@ -103,13 +103,13 @@ def describe(source: str) -> dict[str, Any]:
     about = {
         "title": f"object in {full_path(source).name}",
         "credit": "",
-        "scene": "",
+        "scene": source,
         "working_size": 1024,
         "held_out": False,
     }
     if source == "mug":
         credit = "The clutter is cut from scikit-image's CC0 and public-domain photos."
-        return about | {"title": "synthetic mug", "credit": credit}
+        return about | {"title": "synthetic mug", "credit": credit, "scene": ""}
     if scene := objects().get(source):
         entry = manifest()[scene]
         about |= {
@@ -123,7 +123,15 @@ def describe(source: str) -> dict[str, Any]:
 
 
 def study_objects(names: str) -> list[str]:
-    """The objects that "all", or some names with spaces or commas between them, stand for."""
-    chosen = list(objects()) if names == "all" else list(dict.fromkeys(names.replace(",", " ").split()))
-    check("the study", list_of(one_of(*objects())), objects=chosen)
-    return chosen
+    """The objects that some words stand for: "all" for every built-in one, their names, or label files.
+
+    Spaces or commas part the words. Put quotes round a path that holds either.
+    """
+    chosen: list[str] = []
+    for word in re.findall(r"""'[^']+'|"[^"]+"|[^\s,]+""", names):
+        chosen += objects() if word == "all" else [word.strip("'\"")]
+    if not chosen or "mug" in chosen:
+        raise ValueError(
+            "objects must name built-in objects or label files; the synthetic mug is never pooled"
+        )
+    return list({full_path(name): name for name in chosen}.values())

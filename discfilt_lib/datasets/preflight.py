@@ -44,10 +44,11 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]], shared: str) -> None:
     The patches of a user's photos are left in the folder ``shared``, where `load_parts` looks for them.
     """
     settings = {name: value for values in chapters.values() for name, value in values.items()}
-    if settings.get("basis"):
-        from ..own_code import import_basis
+    for kind in ("basis", "criterion", "classifier"):
+        if settings.get(kind):
+            from ..own_code import import_pieces
 
-        import_basis(settings["basis"])
+            import_pieces(kind, settings[kind])
     if settings.get("edge_dataset") not in (None, "motorcycle"):  # which comes with scikit-image
         datasets.load_edges(settings["edge_dataset"], settings["edge_images"])
     if settings.get("photos"):
@@ -60,8 +61,13 @@ def prepare(chapters: Mapping[str, Mapping[str, Any]], shared: str) -> None:
         fetch(settings["region_dataset"])
     elif "region_dataset" in settings:
         datasets.load_regions(settings["region_dataset"], settings["region_images"])
-    downloads = datasets.study_objects(settings["objects"]) if "objects" in settings else []
+    for name in datasets.study_objects(settings["objects"]) if "objects" in settings else ():
+        if name in objects():
+            fetch(name)
+        else:
+            _check_labels(
+                {"dataset": name, "patch_size": 33, "working_size": 1024, "seed": settings["seed"]}, shared
+            )
     if "benchmark_fraction" in settings:
-        downloads += BENCHMARK_DATA
-    for name in downloads:
-        fetch(name)
+        for name in BENCHMARK_DATA:
+            fetch(name)

@@ -11,7 +11,8 @@ REACH = 0.2  # of an object's size, within which two points are close
 SLACK = 0.15  # by which objects may overlap more than any labelled ones do
 MOST_OVERLAP = 0.85
 RIVALS = 3  # poses that are tried at one place
-FEWEST = 6  # candidates that are tried in a photo
+TRIED = (6, 24)  # candidates in a photo, at least: a few, and more where many peaks arise by chance
+PEAKS_FOR_ONE = 18
 PROMISING = 0.6
 SHARE = 0.7
 
@@ -38,10 +39,11 @@ def allowed_overlap(aligned: Alignment) -> float:
 
 def suppress(candidates: list[Candidate], allowed: float, rivals: int = 1) -> list[Candidate]:
     """Best first, with at most so many ``rivals`` at one place, and only a few that show no promise."""
+    fewest = np.clip(len(candidates) // PEAKS_FOR_ONE, *TRIED)
     kinds: dict[bytes, list[Candidate]] = {}
     for new in sorted(candidates, key=lambda candidate: -candidate.score):
         kept = kinds.setdefault(new.parts.tobytes(), [])
-        if len(kept) < FEWEST or new.score > max(PROMISING, SHARE * kept[0].score):
+        if len(kept) < fewest or new.score > max(PROMISING, SHARE * kept[0].score):
             near = [old for old in kept if abs(old.pose.centre - new.pose.centre) < old.size + new.size]
             overlaps = [overlap(new.points, old.points, max(new.size, old.size)) for old in near]
             if np.sum(np.greater(overlaps, min(allowed, MOST_OVERLAP))) < rivals:

@@ -21,6 +21,7 @@ EXAMPLES = 4000  # on parts, and as many off them
 CENTRES = 64  # for each part, within limits
 CENTRE_LIMITS = (200, 1600)
 GAMMA = 0.5  # over the variance of the centres
+COVERED = 0.5  # a part with less than this share of its fellows' likeness has something in front of it
 WEIGHTS = (1, 2, 4)  # search, shape fit, close-ups: the more local, the less it suffers when much is hidden
 
 
@@ -83,4 +84,5 @@ class Verifier:
         likeness = np.diag(self.classifier(features)[:, candidate.parts])
         terms = candidate.score, self._best(np.clip(candidate.evidence, 0, CEILING)), self._best(likeness)
         evidence = np.sqrt(candidate.evidence * likeness.clip(0))
+        evidence[likeness < COVERED * np.median(likeness)] = 0
         return replace(candidate, score=float(np.average(terms, weights=WEIGHTS)), evidence=evidence)

@@ -5,6 +5,7 @@ from .claims import (
     CLASSIFIERS as CLASSIFIERS,
     METHODS as METHODS,
     Test as Test,
+    basis_title as basis_title,
     contrasts_for as contrasts_for,
 )
 from .criteria import CRITERIA as CRITERIA, ShrinkageLDA as ShrinkageLDA
@@ -29,5 +30,5 @@ from .roc import (
     pooled_auc as pooled_auc,
 )
 from .scores import Scores as Scores, Trials as Trials
-from .verdicts import judge as judge, pool_claims as pool_claims
+from .verdicts import judge as judge, pool_claims as pool_claims, tests_for as tests_for
 from .views import box_advice as box_advice

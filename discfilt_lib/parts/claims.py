@@ -21,6 +21,10 @@ METHODS = {
 }
 
 
+def basis_title(key: str) -> str:
+    return (BASES | {"gabor_magnitude": "Gabor magnitudes"}).get(key, key)
+
+
 @dataclass(frozen=True)
 class Test:
     """A ``method`` under ``classifier``, less a ``rival``, should lie between two bounds in a ``measure``."""

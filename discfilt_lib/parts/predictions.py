@@ -13,6 +13,7 @@ from .bases.invariants import InvariantBasis
 from .claims import Test
 from .criteria import CRITERIA
 from .patches import Parts
+from .pieces import Named
 from .scores import MEASURES, Trials
 from .splits import PaperSplit
 from .trials import run_trials
@@ -54,10 +55,15 @@ def run_ladder(
     cv: PaperSplit,
     bases: Mapping[str, Any] = LADDER_BASES,
     criteria: Mapping[str, Any] = CRITERIA,
-    classifiers: Any = ("gaussian",),
+    classifiers: Named = ("gaussian",),
 ) -> dict[str, Trials]:
     """For each basis, the trials of a 3-fold search and of each criterion, all on the same splits."""
-    options = {"cv": cv, "methods": ["search"], "criteria": criteria, "classifiers": classifiers}
+    options: dict[str, Any] = {
+        "cv": cv,
+        "methods": ["search"],
+        "criteria": criteria,
+        "classifiers": classifiers,
+    }
     return {name: run_trials(parts, basis, **options) for name, basis in bases.items()}
 
 

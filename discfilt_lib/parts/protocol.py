@@ -9,8 +9,8 @@ from ..checks import (
 from ..discriminant import DiscriminantFilter
 from .classifiers import GaussianClassifier, NeighbourClassifier
 from .roc import per_class_auc, pooled_auc
+from .scores import PAPERS_ARMS
 from .splits import VIEWS, BlockSplit, PaperSplit
-from .trials import PAPERS_ARMS
 
 
 def paper_protocol(

@@ -20,10 +20,12 @@ def class_scores(model: Any, X: np.ndarray) -> np.ndarray:
         return class_scores(model[-1], model[:-1].transform(X) if len(model) > 1 else X)
     if hasattr(model, "class_scores"):
         return model.class_scores(X)
-    if not hasattr(model, "decision_function"):
+    if hasattr(model, "decision_function"):
+        scores = model.decision_function(X)
+        return np.column_stack([-scores, scores]) / 2 if scores.ndim == 1 else scores
+    if hasattr(model, "predict_proba"):
         return np.log(model.predict_proba(X).clip(1e-300))
-    scores = model.decision_function(X)
-    return np.column_stack([-scores, scores]) / 2 if scores.ndim == 1 else scores
+    return (model.predict(X)[:, None] == model.classes_).astype(float)
 
 
 def pessimistic_roc(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

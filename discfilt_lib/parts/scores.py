@@ -10,6 +10,8 @@ import pandas as pd
 from ..stats import corrected_interval
 
 MEASURES = ("auc", "accuracy")
+PAPERS_ARMS = ("discriminant", "single", "all")
+BUILT_IN_METHODS = (*PAPERS_ARMS, "search", "brightness")
 SPREAD = ("trial", "filter_set", *MEASURES)  # the columns that may vary within one method
 
 
@@ -84,6 +86,16 @@ class Trials(Scores):
     ratios: np.ndarray
     seconds: np.ndarray
     views: np.ndarray
+
+    @property
+    def classifiers(self) -> list[str]:
+        """The names of those that were run."""
+        return list(self.table.classifier.unique())
+
+    @property
+    def criteria(self) -> list[str]:
+        """The names of the criteria that were run beside the paper's methods."""
+        return [name for name in self.table.method.unique() if name not in BUILT_IN_METHODS]
 
     def by_set(self, classifier: str, measure: str = "auc") -> np.ndarray:
         """(trials, sets): the score of each set alone."""

@@ -20,16 +20,21 @@ from ..threads import single_threaded_blas
 from .classifiers import GaussianClassifier, NeighbourClassifier
 from .criteria import CRITERIA
 from .patches import Parts, brightness
+from .pieces import Named, by_name, check_piece, features_of
 from .roc import FALSE_ALARM_RATES, balanced_accuracy, blind_scores, class_scores, pessimistic_roc, pooled_auc
-from .scores import MEASURES, Scores, Trials
+from .scores import BUILT_IN_METHODS, MEASURES, PAPERS_ARMS, Scores, Trials
 from .splits import BlockSplit, PaperSplit
 
-PAPERS_ARMS = ("discriminant", "single", "all")
-METHODS = (*PAPERS_ARMS, "search", "brightness")
 PAPERS_CLASSIFIERS = {"gaussian": GaussianClassifier(), "knn": NeighbourClassifier()}
 FOLDS = 3
 Scorer = Callable[[np.ndarray, np.ndarray], float]
-type Named = Mapping[str, Any] | Collection[str]
+
+
+def _fitted(piece: Any, X: np.ndarray, y: np.ndarray, **options: Any) -> Any:
+    """A fitted copy. A reader's piece need not inherit from scikit-learn, nor return itself."""
+    copy = clone(piece, safe=False)
+    copy.fit(X, y, **options)
+    return copy
 
 
 def _measure(model: Any, X: np.ndarray, y: np.ndarray, scorer: Scorer) -> tuple[float, float, np.ndarray]:
@@ -39,20 +44,13 @@ def _measure(model: Any, X: np.ndarray, y: np.ndarray, scorer: Scorer) -> tuple[
     return scorer(scores, truth), balanced_accuracy(scores, truth), curve
 
 
-def _by_name(kind: str, given: Named, built_in: Mapping[str, Any]) -> Mapping[str, Any]:
-    if isinstance(given, Mapping):
-        return given
-    check("run_trials", list_of(one_of(*built_in)), **{kind: given})
-    return {name: built_in[name] for name in given}
-
-
 def search_sets(model: Any, responses: np.ndarray, codes: np.ndarray, scorer: Scorer) -> int:
     """The set on which a classifier scores best in cross-validation. Each class is dealt across the folds."""
     folds = np.argsort(np.argsort(codes, kind="stable")) % FOLDS
     areas = np.zeros(responses.shape[1])
     for fold, j in np.ndindex(FOLDS, len(areas)):
         held = folds == fold
-        fitted = clone(model).fit(responses[~held, j], codes[~held])
+        fitted = _fitted(model, responses[~held, j], codes[~held])
         areas[j] += scorer(class_scores(fitted, responses[held, j]), codes[held, None] == fitted.classes_)
     return int(areas.round(9).argmax())
 
@@ -140,17 +138,18 @@ def run_trials(
     scorer
         From (scores, truth) to a number: `pooled_auc` or `per_class_auc`.
     """
-    check("run_trials", list_of(one_of(*METHODS)), methods=methods)
-    models = _by_name("classifiers", classifiers or PAPERS_CLASSIFIERS, PAPERS_CLASSIFIERS)
-    mixers = dict(_by_name("criteria", criteria or {}, CRITERIA))
-    if taken := set(mixers) & set(METHODS):
+    check("run_trials", list_of(one_of(*BUILT_IN_METHODS)), methods=methods)
+    check_piece("basis", type(basis).__name__, basis)
+    models = by_name("classifier", classifiers or PAPERS_CLASSIFIERS, PAPERS_CLASSIFIERS)
+    mixers = by_name("criterion", criteria or {}, CRITERIA)
+    if taken := set(mixers) & set(BUILT_IN_METHODS):
         raise ValueError(f"{min(taken)!r} is one of the paper's methods; give the criterion another name")
     if "discriminant" in methods:
-        mixers = {"discriminant": DiscriminantFilter() if discriminant is None else discriminant} | mixers
+        papers = {"discriminant": DiscriminantFilter() if discriminant is None else discriminant}
+        mixers = by_name("criterion", papers, {}) | mixers
 
     def trial(train_patches: np.ndarray, y: np.ndarray, test_patches: np.ndarray, test_y: np.ndarray) -> Any:
-        fitted = clone(basis, safe=False)
-        fitted.fit(train_patches, y)
+        fitted = _fitted(basis, train_patches, y)
         train, test = (as_responses(fitted.transform(patches)) for patches in (train_patches, test_patches))
         names, codes = np.unique(y, return_inverse=True)  # integers sort far faster than text
         test_codes = pd.Index(names).get_indexer(test_y)
@@ -158,16 +157,16 @@ def run_trials(
         if test_set is not None and test_set not in range(sets):
             raise ValueError(f"test_set must be from 0 to {sets - 1}, got {test_set!r}")
 
-        learned = {name: clone(mixer, safe=False) for name, mixer in mixers.items()}
+        learned = {}
         mixing = {}
-        for name, mixer in learned.items():
+        for name, mixer in mixers.items():
             start = time.perf_counter()
-            mixer.fit(train, codes)
+            learned[name] = _fitted(mixer, train, codes)
             mixing[name] = time.perf_counter() - start
 
         def arms(model: Any) -> Iterator[tuple[str, int, np.ndarray, np.ndarray]]:
             for name, mixer in learned.items():
-                yield name, -1, mixer.transform(train), mixer.transform(test)
+                yield name, -1, features_of(name, mixer, train), features_of(name, mixer, test)
             if "single" in methods:
                 yield from (("single", j, train[:, j], test[:, j]) for j in range(sets))
             if "all" in methods:
@@ -185,7 +184,7 @@ def run_trials(
             for method, index, examples, queries in arms(model):
                 patch = np.arange(len(y)).repeat(len(examples) // len(y))
                 groups = {"groups": patch} if method == "all" and has_fit_parameter(model, "groups") else {}
-                fitted = clone(model).fit(examples, codes[patch], **groups)
+                fitted = _fitted(model, examples, codes[patch], **groups)
                 seconds.append(time.perf_counter() - start + mixing.get(method, 0))
                 rows.append((name, method, index, *_measure(fitted, queries, test_codes, scorer)))
                 start = time.perf_counter()

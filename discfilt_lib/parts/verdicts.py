@@ -8,16 +8,40 @@ import pandas as pd
 from scipy import stats
 
 from ..stats import OUTCOMES, corrected_interval, outcome, pool, survive_holm
-from .claims import CLAIMS, Test
+from .claims import CLAIMS, CLASSIFIERS, Test
 from .scores import Trials
 
 PAIR = ["basis", "classifier", "method", "rival", "rival_classifier", "measure"]  # one comparison
+FROM_SINGLES = ("best", "middle", "mean")
 INCONCLUSIVE = OUTCOMES[2]
+
+
+def tests_for(results: Mapping[str, Trials]) -> list[Test]:
+    """The paper's claims; and whether any other criterion or classifier that was run beats the paper's."""
+    tests = list(CLAIMS)
+    for basis, trials in results.items():
+        for name in trials.classifiers:
+            for criterion in trials.criteria:
+                tests.append(Test("Criterion", basis, name, "discriminant", name, 0, method=criterion))
+            if name not in CLASSIFIERS:
+                tests.append(Test("P1", basis, name, "best", name, CLAIMS[0].lower))
+                tests += [
+                    Test("Classifier", basis, name, "discriminant", papers, 0) for papers in CLASSIFIERS
+                ]
+    return tests
+
+
+def _was_run(test: Test, trials: Trials) -> bool:
+    methods = set(trials.table.method)
+    methods.update(FROM_SINGLES if "single" in methods else ())
+    return {test.method, test.rival} <= methods and {test.classifier, test.rival_classifier} <= {
+        *trials.classifiers
+    }
 
 
 def _scores(trials: Trials, classifier: str, method: str, measure: str) -> np.ndarray:
     """A method's score in each trial. The best set is picked in hindsight, by its mean test score."""
-    if method not in ("best", "middle", "mean") or method in set(trials.table.method):
+    if method not in FROM_SINGLES or method in set(trials.table.method):
         return trials.values(measure, classifier=classifier, method=method)
     sets = trials.by_set(classifier, measure)
     if method == "mean":
@@ -44,17 +68,17 @@ def _decide(table: pd.DataFrame, freedom: pd.Series) -> pd.DataFrame:
     return table
 
 
-def judge(results: Mapping[str, Trials], tests: Sequence[Test] = CLAIMS) -> pd.DataFrame:
-    """One row for each of the ``tests`` whose basis and classifiers were run, on one object.
+def judge(results: Mapping[str, Trials], tests: Sequence[Test] | None = None) -> pd.DataFrame:
+    """One row for each of the ``tests`` whose methods were run, on one object; by default, `tests_for` them.
 
     A row has the difference ``delta``, its interval ``low`` to ``high``, and each side's ``auc`` and
     ``accuracy``. Unless one side ``beats_chance``, its ``outcome`` is inconclusive. A pair of methods counts
     once: a later test of it ``restates`` a claim. ``holm`` says if a verdict survives Holm's correction.
     """
     rows = []
-    for test in tests:
+    for test in tests_for(results) if tests is None else tests:
         trials = results.get(test.basis)
-        if not trials or not {test.classifier, test.rival_classifier} <= set(trials.table.classifier):
+        if not trials or not _was_run(test, trials):
             continue
         row = asdict(test) | {"test": str(test), "chance": trials.chance[test.measure]}
         sides = {"": (test.classifier, test.method), "rival_": (test.rival_classifier, test.rival)}

@@ -11,11 +11,16 @@ from .styles import (
     style as style,
 )
 from .trials import (
-    OUTCOME_STYLES as OUTCOME_STYLES,
     aligned_alphas as aligned_alphas,
+    draw_chance as draw_chance,
     plot_alphas as plot_alphas,
-    plot_claims as plot_claims,
     plot_ratios as plot_ratios,
     roc_pair as roc_pair,
     roc_panel as roc_panel,
+)
+from .verdicts import (
+    OUTCOME_STYLES as OUTCOME_STYLES,
+    plot_claims as plot_claims,
+    plot_forest as plot_forest,
+    plot_ladder as plot_ladder,
 )

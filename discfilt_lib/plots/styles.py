@@ -15,6 +15,12 @@ BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, BLACK, GREY = PALETTE
 
 _METHODS = {
     "discriminant": (BLUE, "-", "o"),
+    "paper": (BLUE, "-", "o"),
+    "middle": (GREY, ":", "s"),
+    "equal": (ORANGE, ":", "d"),
+    "two": (SKY, "-.", "v"),
+    "lda": (GREEN, "-", "^"),
+    "search": (BLACK, "--", "X"),
     "single": (GREY, ":", "."),
     "all": (VERMILION, "--", "s"),
     "eigenfilters": (ORANGE, "-", "D"),

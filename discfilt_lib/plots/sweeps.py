@@ -40,6 +40,8 @@ def sweep_figure(table: pd.DataFrame, names: Sequence[str], headlines: Sequence[
                 lw=1.5 if is_scale else 0,
                 elinewidth=1,
             )
+            if headline.startswith("AUC") and "Chance AUC" in runs:
+                ax.plot(x, runs["Chance AUC"], "_:", color="0.35", ms=14, label=None if place else "chance")
         if is_scale and 0 < 8 * tried.min() < tried.max():
             ax.set_xscale("log")
         if not is_scale:
@@ -49,6 +51,6 @@ def sweep_figure(table: pd.DataFrame, names: Sequence[str], headlines: Sequence[
             ax.set_xticks(tried, [f"{value:.10g}" for value in tried])
             ax.minorticks_off()
         ax.set(xlabel=name, title=textwrap.fill(literal(headline), 90 // columns))
-        if others and headline == headlines[0]:
+        if headline == headlines[0] and ax.get_legend_handles_labels()[0]:
             ax.legend(fontsize=7)
     return figure

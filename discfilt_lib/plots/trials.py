@@ -1,23 +1,23 @@
 """Figures of the paper's trials: ROC curves, weights, and differences with their intervals."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from ..discriminant import fix_signs
-from ..parts.claims import CLASSIFIERS
+from ..parts.claims import CLASSIFIERS, METHODS
 from ..parts.roc import FALSE_ALARM_RATES
 from ..parts.trials import Trials
-from .styles import COLOURS, PALETTE, page_wide, style
+from .styles import COLOURS, PALETTE, literal, page_wide, style
 
-OUTCOME_STYLES = {
-    "replicates": (PALETTE[2], "o"),
-    "inconclusive": (PALETTE[7], "D"),
-    "does not replicate": (PALETTE[1], "X"),
-}
+
+def draw_chance(ax: Axes, level: float, vertical: bool = False) -> None:
+    """A line at the most that a model can score without looking at the patch."""
+    draw = ax.axvline if vertical else ax.axhline
+    draw(level, color="0.35", lw=0.9, linestyle=(0, (1, 2)), label="chance")
 
 
 def plot_band(
@@ -41,6 +41,11 @@ def roc_panel(ax: Axes, trials: Trials, classifier: str, rival: str, title: str 
         )
     ours = trials.roc(classifier=classifier, method="discriminant")
     plot_band(ax, FALSE_ALARM_RATES, ours, "discriminant", "discriminant filter")
+    others = [(classifier, name, METHODS.get(name, name)) for name in trials.criteria]
+    others += [(name, "discriminant", name) for name in trials.classifiers if name not in CLASSIFIERS]
+    for (model, method, label), colour in zip(others, cycle(PALETTE[2:7])):
+        curve = trials.roc(classifier=model, method=method).mean(axis=0)
+        ax.plot(FALSE_ALARM_RATES, curve, "-.", color=colour, label=literal(label))
     ax.set(xlabel="False alarm rate", ylabel="Detection rate", xlim=(0, 1), ylim=(0, 1.01), title=title)
     ax.legend(loc="lower right")
 
@@ -67,8 +72,9 @@ def plot_alphas(ax: Axes, trials: Trials, widths: Sequence[float]) -> None:
 
 def plot_ratios(trials: Trials) -> None:
     """Test AUC against the training criterion, for each set and for the discriminant filter."""
-    _, axes = plt.subplots(1, 2, figsize=page_wide(3))
-    for ax, (classifier, name) in zip(axes, CLASSIFIERS.items()):
+    [axes] = plt.subplots(1, len(trials.classifiers), figsize=page_wide(3), squeeze=False)[1]
+    for ax, classifier in zip(axes, trials.classifiers):
+        name = literal(CLASSIFIERS.get(classifier, classifier))
         ours = trials.auc(classifier=classifier, method="discriminant").mean()
         ax.plot(
             trials.set_ratios.mean(axis=0),
@@ -80,39 +86,9 @@ def plot_ratios(trials: Trials) -> None:
         ax.plot(
             trials.ratios.mean(), ours, "*", color=COLOURS["discriminant"], ms=12, label="discriminant filter"
         )
+        for method, colour in zip(trials.criteria, cycle(PALETTE[2:7])):  # these have no R
+            level = trials.auc(classifier=classifier, method=method).mean()
+            ax.axhline(level, color=colour, linestyle="-.", label=literal(METHODS.get(method, method)))
+        draw_chance(ax, trials.chance["auc"])
         ax.set(xlabel="Criterion $R$ on training patches", ylabel="Test AUC", title=f"Classifier: {name}")
-    axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-
-
-def plot_claims(judged: pd.DataFrame) -> None:
-    """Each test's difference and interval, over a bar that shades where the claim holds."""
-    figure, ax = plt.subplots(figsize=page_wide(1.1 + 0.42 * len(judged)))
-    ends = np.r_[judged.low, judged.high, judged.delta, -0.04, 0.04]
-    left = ends.min() - 0.01
-    right = ends.max() + 0.01
-    places = np.arange(len(judged))
-    starts = judged.lower.clip(lower=left)
-    ax.barh(
-        places,
-        judged.upper.clip(upper=right) - starts,
-        0.7,
-        starts,
-        color="#DCEFE8",
-        label="claim holds here",
-    )
-    for outcome, (colour, marker) in OUTCOME_STYLES.items():
-        if len(rows := judged[chosen := (judged.outcome == outcome).to_numpy()]):
-            ax.hlines(places[chosen], rows.low, rows.high, color=colour)
-            ax.plot(rows.delta, places[chosen], marker, color=colour, ms=6.5, label=outcome)
-    ax.axvline(0, color="0.4", lw=0.7, linestyle="-")
-    ax.set_yticks(
-        places,
-        [
-            f"{row.claim}: {row.test}".replace(" − ", "\n− ").replace("discriminant", "mixture")
-            for row in judged.itertuples()
-        ],
-    )
-    ax.set(
-        xlim=(left, right), ylim=(len(judged) - 0.4, -0.6), xlabel="Difference in AUC, with its 95% interval"
-    )
-    figure.legend(loc="outside lower center", ncols=4)
+    axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)

@@ -13,6 +13,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict, writes
 
 from ..hashing import file_hash
+from ..report.markup import plain
 from . import reuse
 from .chapters import BENCHMARKS, read_chapters, values_of, write_notebooks
 from .execute import Prepare, run_chapters
@@ -20,7 +21,7 @@ from .folder import publishing
 from .handout import without_solutions
 from .links import for_jupyter
 from .myst import for_print, to_myst
-from .outputs import all_results, results_of, write_figures
+from .outputs import all_results, results_of, take_drawings, write_figures
 from .pages import copy_sources, fill_templates, run_tool, started
 
 PDF = "discfilt.pdf"
@@ -67,7 +68,8 @@ def _write_results(results: dict[str, Any], notebooks: Iterable[NotebookNode], f
 class Job:
     """Chapters to run, with their values written in.
 
-    ``fresh`` forbids reusing an earlier run. The other fields are as for `run_chapters`.
+    ``fresh`` forbids reusing an earlier run. A chapter that runs ``alone`` also writes its trials, and its
+    ``figures`` if that is "svg" or "pdf". The other fields are as for `run_chapters`.
     """
 
     notebooks: Mapping[str, NotebookNode]
@@ -76,9 +78,11 @@ class Job:
     solutions: bool = True
     cores: int | None = None
     is_wanted: Callable[[], bool] = lambda: True
+    alone: bool = False
+    figures: str = ""
 
     def keys(self) -> dict[str, str]:
-        context = reuse.surroundings(), self.solutions
+        context = reuse.surroundings(), self.solutions, self.alone, self.figures
         return {name: reuse.key_of(notebook, context) for name, notebook in self.notebooks.items()}
 
     def reusable(self, out: Path) -> dict[str, Any]:
@@ -96,14 +100,18 @@ class Job:
         record = self.reusable(out)
         if record:
             print(f"Reusing {', '.join(record)}; --fresh runs everything", file=sys.stderr)
+        if self.figures:
+            (into / "figures").mkdir()
         for file in (file for run in record.values() for file in run["outputs"]):
             shutil.copyfile(out / file, into / file)
         to_run = {name: notebook for name, notebook in self.notebooks.items() if name not in record}
-        for name, run in run_chapters(to_run, self.prepare, self.cores, self.is_wanted).items():
-            for file, content in run.saved.items():
+        variables = {"DISCFILT_ALONE": "1" if self.alone else "", "DISCFILT_FIGURES": self.figures}
+        for name, run in run_chapters(to_run, self.prepare, self.cores, self.is_wanted, variables).items():
+            saved = run.saved | take_drawings(run.notebook, self.figures)
+            for file, content in saved.items():
                 (into / file).write_bytes(content)
             notebook = run.notebook if self.solutions else without_solutions(run.notebook)
-            outputs = {file: file_hash(into / file) for file in run.saved}
+            outputs = {file: file_hash(into / file) for file in saved}
             record[name] = {
                 "key": keys[name],
                 "inputs": reuse.seal(run.inputs),
@@ -115,7 +123,19 @@ class Job:
 
     @property
     def saves(self) -> list[str]:
-        return ["detections.csv"] if values_of(*self.notebooks.values()).get("photos") else []
+        values = values_of(*self.notebooks.values())
+        files = {"detections.csv": values.get("photos"), "trials.csv": self.alone and "trials" in values}
+        return [name for name, is_saved in (files | {"figures/": self.figures}).items() if is_saved]
+
+
+def _changed_settings(name: str, notebook: NotebookNode, stored: Mapping[str, NotebookNode]) -> str:
+    usual = values_of(stored[name])
+    changes = [
+        f"`{key}` is **{plain(value)}**" + (f", not {plain(usual[key])}" if usual[key] != "" else "")
+        for key, value in values_of(notebook).items()
+        if value != usual[key]
+    ]
+    return f"This run differs from the book's: {'; '.join(changes)}." if changes else ""
 
 
 def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
@@ -133,8 +153,9 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
             copy_sources("book", stage / "book", "slides")
             fill_templates(stage / "book", stage, chapters, stored)
             (stage / "book" / "index.md").replace(stage / "index.md")
-            notices = {name: STORED for name in BENCHMARKS if name not in job.notebooks}
-            pages = {name: to_myst(notebook, notices.get(name, "")) for name, notebook in chapters.items()}
+            notices = {name: _changed_settings(name, notebook, stored) for name, notebook in chapters.items()}
+            notices |= {name: STORED for name in BENCHMARKS if name not in job.notebooks}
+            pages = {name: to_myst(notebook, notices[name]) for name, notebook in chapters.items()}
             write_notebooks(pages, stage / "notebooks")
         shutil.copytree(stage / "_build" / "html", fresh / "html")  # a move would keep it private, on Windows
         write_notebooks(for_jupyter(chapters), fresh / "notebooks")
@@ -168,7 +189,8 @@ def make_chapter(out: Path, job: Job) -> Path:
             copy_sources("book", stage / "book", "slides", "*.md")
             (stage / "book" / "_toc.yml").write_text(f"format: jb-article\nroot: {name}\n")
             write_figures(executed, stage / "figures")
-            write_notebooks({name: to_myst(executed[name], alone=True)}, stage)
+            notice = _changed_settings(name, executed[name], read_chapters())
+            write_notebooks({name: to_myst(executed[name], notice, alone=True)}, stage)
         ignored = shutil.ignore_patterns(".*", "index.html")
         shutil.copytree(stage / "_build" / "html", fresh, ignore=ignored, dirs_exist_ok=True)
         write_notebooks(for_jupyter(executed), fresh)

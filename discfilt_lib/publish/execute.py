@@ -22,6 +22,7 @@ from .reuse import inputs_of
 
 Prepare = Callable[[dict[str, dict[str, Value]], str], None]
 MOST_AT_ONCE = 4
+THREAD_LIMITS = ("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 # These start first, so that no core is left idle at the end.
 SLOWEST = (
     "across_objects",
@@ -103,22 +104,25 @@ def run_chapters(
     prepare: Prepare,
     cores: int | None = None,
     is_wanted: Callable[[], bool] = lambda: True,
+    variables: Mapping[str, str] | None = None,
 ) -> dict[str, Run]:
     """Execute copies of the notebooks. Given a number of ``cores``, use only those, and show no progress.
 
     First ``prepare`` is given each one's values, and a folder that they will share. The work fails soon
-    after ``is_wanted`` turns false.
+    after ``is_wanted`` turns false. ``variables`` are added to their environment.
     """
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     at_once = max(1, min(cores or cpu_count(), MOST_AT_ONCE, len(notebooks)))
-    each = str(max(1, (cores or cpu_count()) // at_once))
-    threads = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), each)
-    env = threads | dict(os.environ)
+    env = {**os.environ, **(variables or {})}
     order = sorted(notebooks, key=lambda name: [short_name(name) != slow for slow in SLOWEST])
     cells = sum(cell.cell_type == "code" for notebook in notebooks.values() for cell in notebook.cells)
     stopped = Event()
     done = {}
     start = time.time()
+
+    def threads(name: str) -> dict[str, str]:
+        sharers = 1 if short_name(name) == SLOWEST[0] else at_once  # it outlasts all the others
+        return dict.fromkeys(THREAD_LIMITS, str(max(1, (cores or cpu_count()) // sharers)))
 
     def goes_on() -> bool:
         return not stopped.is_set() and is_wanted()
@@ -128,7 +132,8 @@ def run_chapters(
         env |= {"DISCFILT_SHARED": shared} if len(order) > 1 or any(Path(shared).iterdir()) else {}
         bar = tqdm(total=cells, desc="Running", unit="cell", disable=bool(cores or not cells) or None)
         jobs = {
-            pool.submit(_execute, name, notebooks[name], env, goes_on, bar, start): name for name in order
+            pool.submit(_execute, name, notebooks[name], threads(name) | env, goes_on, bar, start): name
+            for name in order
         }
         try:
             for job in as_completed(jobs):

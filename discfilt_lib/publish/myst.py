@@ -86,12 +86,13 @@ def _cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
 
 
 def to_myst(notebook: NotebookNode, notice: str = "", alone: bool = False) -> NotebookNode:
-    """A copy for Sphinx, with ``notice`` after its opening. A chapter ``alone`` has no pages to link to."""
+    """A copy for Sphinx, with ``notice`` under its title. A chapter ``alone`` has no pages to link to."""
     page = deepcopy(notebook)
     _move_settings(page.cells)
     page.cells = list(_cells(page))
     if notice:
-        page.cells.insert(1, new_markdown_cell(f"```{{note}}\n{notice}\n```"))
+        title, _, opening = page.cells[0].source.partition("\n")
+        page.cells[0].source = f"{title}\n\n```{{note}}\n{notice}\n```\n{opening}"
     for cell in page.cells:
         if cell.cell_type == "markdown":
             cell.source = unlink_files(cell.source) if alone else cite(cell.source)

@@ -8,7 +8,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..sources import RESULT_MIME
+from ..sources import DRAWING_MIME, RESULT_MIME
 from .chapters import has_tag, short_name
 from .links import headings_of
 
@@ -62,6 +62,17 @@ def figures_of(notebook: NotebookNode) -> dict[str, Figure]:
                 name, caption.metadata["alt"], text, file, content, data.get("text/html", "")
             )
     return figures
+
+
+def take_drawings(notebook: NotebookNode, kind: str) -> dict[str, bytes]:
+    """Remove the figures as SVG or PDF from a notebook, and return the captioned ones by their paths."""
+    files = {}
+    for cell, caption in zip(notebook.cells, [*notebook.cells[1:], notebook.cells[0]]):
+        for output in cell.get("outputs", []):
+            drawing = output.get("data", {}).pop(DRAWING_MIME, None)
+            if drawing and has_tag(caption, "caption"):
+                files[f"figures/{caption.metadata['name']}.{kind}"] = base64.b64decode(drawing)
+    return files
 
 
 def write_figures(notebooks: Mapping[str, NotebookNode], folder: Path) -> dict[str, Figure]:

@@ -50,6 +50,7 @@ def _run(
         fresh,
         cores=cores,
         is_wanted=files.exists,
+        alone=True,
     )
     row: dict[str, Any] = dict(values)
     which = ", ".join(f"{key} {value}" for key, value in values.items())
@@ -67,6 +68,17 @@ def _run(
         return row | {"page": "", "error": str(error)}
     print(f"{'Reused' if reused else 'Finished'} {which}", file=sys.stderr)
     return row | {"page": page, "error": ""}
+
+
+def _gather_trials(out: Path, runs: Sequence[dict[str, Value]], into: Path) -> None:
+    """Join the runs' trials, if the chapter has any, each under its run's values."""
+    tables = []
+    for values in runs:
+        if (path := out / _folder(values) / "trials.csv").is_file():
+            trials = pd.read_csv(path, keep_default_na=False)
+            tables.append(pd.DataFrame(values, trials.index).join(trials, lsuffix=" (parameter)"))
+    if tables:
+        (into / "trials.csv").write_text(to_csv(pd.concat(tables), None), "utf-8-sig")
 
 
 @contextmanager
@@ -87,8 +99,9 @@ def sweep(
 ) -> pd.DataFrame:
     """Run a chapter for every combination of values, as ``discfilt sweep`` does.
 
-    Writes ``sweep.csv``, a page ``index.html``, and each run under ``runs/``. A run that is already there and
-    still current is reused unless ``fresh``. Runs go through joblib, whose workers must all see ``out``.
+    Writes ``sweep.csv``, ``trials.csv``, a page ``index.html``, and each run under ``runs/``. A run that is
+    already there and still current is reused unless ``fresh``. Runs go through joblib, whose
+    workers must all see ``out``.
 
     Returns
     -------
@@ -107,7 +120,10 @@ def sweep(
     parsed = (parse_parameters(zip(grid, map(str, texts)), declared) for texts in product(*grid.values()))
     runs = {_folder(values): values for values in parsed}
     at_once = min(cpu_count(), MOST_AT_ONCE, len(runs))
-    with _stopping_cleanly(), publishing(out, "sweep", ["index.html", "sweep.csv", "sweep.png"]) as files:
+    with (
+        _stopping_cleanly(),
+        publishing(out, "sweep", ["index.html", "sweep.csv", "sweep.png", "trials.csv"]) as files,
+    ):
         cores = cpu_count() // at_once
         jobs = (delayed(_run)(name, values, out, fresh, cores, files) for values in runs.values())
         rows = Parallel(at_once, prefer="threads")(jobs)
@@ -119,9 +135,10 @@ def sweep(
         numbers = [column for column in table if column not in (*grid, "page", "error")]
         table = table.astype(dict.fromkeys(numbers, float))[[*grid, *numbers, "page", "error"]]
         (files / "sweep.csv").write_text(to_csv(table, None), "utf-8-sig")
-        if headlines:
+        _gather_trials(out, [values for values, error in zip(runs.values(), table.error) if not error], files)
+        changing = [title for title in headlines if table[title].nunique() > 1 or sum(~failed) == 1]
+        if changing:
             varied = [key for key in grid if table[key].nunique() > 1] or list(grid)[:1]
-            changing = [title for title in headlines if table[title].nunique() > 1] or headlines
             with matplotlib.style.context(["default", STYLE_SHEET]):
                 sweep_figure(table[~failed], varied, changing).savefig(files / "sweep.png")
         page = plain_page(
@@ -130,7 +147,7 @@ def sweep(
             names=list(grid),
             headlines=headlines,
             rows=rows,
-            plotted=bool(headlines),
+            plotted=bool(changing),
         )
         (files / "index.html").write_text(page, "utf-8")
         pages = set(table.page[~failed])

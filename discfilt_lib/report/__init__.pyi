@@ -2,10 +2,10 @@ from .claims import (
     by_claim as by_claim,
     region as region,
     report_areas as report_areas,
-    report_own_basis as report_own_basis,
     report_ratios as report_ratios,
     report_verdicts as report_verdicts,
     summary as summary,
+    verdict_in_words as verdict_in_words,
 )
 from .exercises import check as check
 from .markup import (
@@ -16,12 +16,19 @@ from .markup import (
     with_interval as with_interval,
 )
 from .notebook import setup as setup
+from .own_pieces import (
+    import_pieces as import_pieces,
+    report_own_basis as report_own_basis,
+    with_own as with_own,
+)
 from .prose import (
     benchmark_results as benchmark_results,
+    keep_trials as keep_trials,
     progress as progress,
     record as record,
     save as save,
     say as say,
+    say_if as say_if,
     table as table,
     verdict as verdict,
     verdict_on_gain as verdict_on_gain,

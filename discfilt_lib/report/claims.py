@@ -1,8 +1,5 @@
 """Put the paper's trials into words and tables. Every comparison here is computed."""
 
-import inspect
-import re
-import traceback
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,51 +7,68 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..own_code import import_basis
-from ..parts.claims import BASES, CLAIMS, CLASSIFIERS, METHODS, contrasts_for
-from ..parts.patches import Parts
-from ..parts.trials import Trials, run_trials
-from ..parts.verdicts import judge
+from ..parts.claims import BASES, CLASSIFIERS, METHODS
+from ..parts.scores import Trials
 from ..stats import OUTCOMES
-from .markup import listing, number, plain, with_interval
-from .prose import record, say, table
+from .markup import listing, number, with_interval
+from .prose import keep_trials, record, say, table
 
 FEWEST_RANKS = 5  # with fewer, even a perfect order comes by chance once in twenty-four
-_HEADLINES = {
-    **{f"AUC of the mixture ({name})": (key, "discriminant") for key, name in CLASSIFIERS.items()},
-    "AUC of all at once (Gaussian)": ("gaussian", "all"),
+SETS = {"Worst set": 0, "Median set": 0.5, "Best set": 1}
+TITLES = {
+    "discriminant": "Discriminant",
+    "all": "All at once",
+    "search": "Searched set",
+    "brightness": "Brightness",
 }
 
 
-def summary(trials: Trials) -> pd.DataFrame:
-    """Each arm's mean AUC, by classifier."""
-    titles = {"all": "All at once", "search": "Searched set", "brightness": "Brightness"}
-    arms = {arm: title for arm, title in titles.items() if arm in set(trials.table.method)}
-    rows = {
-        name: [
-            trials.auc(classifier=classifier, method="discriminant").mean(),
-            *np.quantile(trials.single_sets(classifier), (0, 0.5, 1)),
-            *(trials.auc(classifier=classifier, method=arm).mean() for arm in arms),
-        ]
-        for classifier, name in CLASSIFIERS.items()
-    }
-    columns = ["Discriminant", "Worst set", "Median set", "Best set", *arms.values()]
-    return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("Classifier")
+def summary(trials: Trials, measure: str = "auc") -> pd.DataFrame:
+    """Each method's mean "auc" or balanced "accuracy", with a row for each classifier."""
+    rows: dict[str, dict[str, float]] = {}
+    for (classifier, method), own in trials.table.groupby(["classifier", "method"], sort=False):
+        row = rows.setdefault(CLASSIFIERS.get(classifier, classifier), {})
+        if method == "single":
+            row |= zip(SETS, own.groupby("filter_set")[measure].mean().quantile([*SETS.values()]))
+        else:
+            row[TITLES.get(method, method)] = own[measure].mean()
+    return pd.DataFrame.from_dict(rows, "index").rename_axis("Classifier")
 
 
 def report_areas(trials: Trials) -> None:
-    """The table of areas, and where the discriminant filter ranks among the sets."""
+    """The table of AUC and balanced accuracy, beside chance."""
     areas = summary(trials)
+    accuracies = summary(trials, "accuracy")
     views = trials.views.mean()
-    table(areas)
-    beaten = [np.sum(trials.single_sets(key) < areas.Discriminant[name]) for key, name in CLASSIFIERS.items()]
-    say(f"""These are mean areas over {len(trials.alphas)} trials, with {views:.0f} views of a part
-    on average. The discriminant filter scores above
-    {beaten[0]} of the {trials.alphas.shape[1]} single sets with the Gaussian classifier, and above
-    {beaten[1]} with neighbours. The last column is a baseline: the mean brightness of the patch's middle,
-    one number with no filter at all.""")
-    headline = {name: trials.interval(classifier=key, method=arm) for name, (key, arm) in _HEADLINES.items()}
-    record(auc=areas.to_dict("index"), headline=headline | {"Views drawn of a part, on average": [views]})
+    both = pd.concat([areas.T.add_prefix("AUC, "), accuracies.T.add_prefix("Accuracy, ")], axis=1)
+    both.loc["Chance"] = np.repeat([*trials.chance.values()], len(areas))
+    table(both.rename_axis(index="Method"))
+    say(f"""These are means over {len(trials.alphas)} trials, with {views:.0f} views of a part on average.
+    *Accuracy* is balanced: every class counts the same. *Brightness* is the mean of the patch's middle,
+    one number with no filter at all. *Chance* is the most that a model can score without looking
+    at the patch.""")
+    headline: dict[str, Any] = {}
+    for key in trials.classifiers:
+        name = CLASSIFIERS.get(key, key)
+        for method in ("discriminant", *trials.criteria):
+            title = "the mixture" if method == "discriminant" else method
+            headline[f"AUC of {title} ({name})"] = trials.interval(classifier=key, method=method)
+    headline |= {
+        "AUC of the best single set (Gaussian)": [areas["Best set"]["Gaussian"]],
+        "AUC of all at once (Gaussian)": trials.interval(classifier="gaussian", method="all"),
+        "Accuracy of the mixture (Gaussian)": trials.interval(
+            "accuracy", classifier="gaussian", method="discriminant"
+        ),
+        "Chance AUC": [trials.chance["auc"]],
+        "Views drawn of a part, on average": [views],
+    }
+    record(
+        auc=areas.to_dict("index"),
+        accuracy=accuracies.to_dict("index"),
+        chance=trials.chance,
+        headline=headline,
+    )
+    keep_trials(trials.table)
 
 
 def report_ratios(trials: Trials) -> None:
@@ -87,64 +101,55 @@ def region(lower: float, upper: float) -> str:
     return f"above {number(lower, 'g')}" if np.isinf(upper) else f"within ±{upper:.2f}"
 
 
+def verdict_in_words(row: Mapping[Any, Any]) -> str:
+    """The outcome of a row of `judge` or `pool_claims`, with whether it survives Holm's correction."""
+    if not row["beats_chance"]:
+        return "no verdict: neither side clearly beats chance"
+    if row["outcome"] == OUTCOMES[2]:
+        return row["outcome"]
+    return f"{row['outcome']}, {'even' if row['holm'] else 'but not'} after Holm's correction"
+
+
 def report_verdicts(judged: pd.DataFrame) -> None:
-    """A table of verdicts, which says on which side a claim misses, and when a rival is below chance."""
-    notes = np.where((judged.low >= judged.upper), ", in the mixture's favour", "")
-    notes = notes + np.where(judged.rival_auc < 0.5, "; the rival is below chance", "")
-    columns = {
-        "Claim": judged.claim + ": " + judged.test.str.replace("discriminant", "mixture"),
-        "Δ (95% interval)": [with_interval(*row) for row in judged[["delta", "low", "high"]].to_numpy()],
-        "Needs": list(map(region, judged.lower, judged.upper)),
-        "Verdict": judged.outcome + notes,
-    }
-    table(pd.DataFrame(columns), index=False)
-
-
-def report_own_basis(name: str, like: str, parts: Parts, protocol: Mapping[str, Any]) -> None:
-    """Run the basis "module:Class", and judge it by Q1 to Q3 and by the claims about the basis ``like``."""
-    methods = {"methods": (*protocol["methods"], "search")}
-    basis = import_basis(name)
-    try:
-        trials = run_trials(parts, basis, **{**protocol, **methods})
-    except Exception as error:  # the reader's code may fail in any way
-        file = re.escape(str(getattr(inspect.getmodule(basis), "__file__", None)))
-        places = re.findall(rf'"{file}", line \d+', "".join(traceback.format_exception(error)))
-        raise ValueError(" at ".join([f"the basis {name} raised {error!r}", *places[-1:]])) from error
-    judged = judge({like: trials}, [*CLAIMS, *contrasts_for(like)]).assign(basis=name)
-    areas = summary(trials)
-    say(f"Here is your basis, {plain(name)}, under the same protocol and tests.")
-    table(areas)
-    report_verdicts(judged)
-    record(
-        own_basis={"name": name, "auc": areas.to_dict("index"), "claims": judged.to_dict("records")},
-        headline={
-            "AUC of your mixture (Gaussian)": trials.interval(classifier="gaussian", method="discriminant")
-        },
-    )
+    """A table of verdicts, which says when a test restates another, and when a rival is below chance."""
+    rows = []
+    for row in judged.to_dict("records"):
+        again = f", restating {row['restates']}" if row["restates"] else ""
+        is_sunk = row["beats_chance"] and row[f"rival_{row['measure']}"] < row["chance"]
+        rows.append(
+            {
+                "Claim": f"{row['claim']}{again}: {row['test']}",
+                "Δ (95% interval)": with_interval(row["delta"], row["low"], row["high"]),
+                "Needs": region(row["lower"], row["upper"]),
+                "Verdict": verdict_in_words(row) + ("; the rival is below chance" if is_sunk else ""),
+            }
+        )
+    table(pd.DataFrame(rows), index=False)
 
 
 def by_claim(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
-    """Each claim's outcome in a phrase, from its tests. Where they differ, it says which gave what."""
+    """Each claim's outcome in a phrase, from its tests. Where they differ, it says which gave what.
+
+    A † marks a verdict that does not survive Holm's correction.
+    """
     tests = pd.DataFrame(rows)
     phrases = {}
     names = {
         "basis": tests.basis.map(BASES),
-        "classifier": tests.classifier.map(CLASSIFIERS),
+        "classifier": tests.classifier.replace(CLASSIFIERS),
         "rival": "against " + tests.rival.map(METHODS | {"discriminant": "the mixture with neighbours"}),
         "lower": np.where(np.isfinite(tests.lower.astype(float)), "comparable", "below"),
     }
-    for claim, own in pd.DataFrame(names).assign(outcome=tests.outcome).groupby(tests.claim, sort=False):
+    is_frail = (tests.outcome != OUTCOMES[2]) & ~tests.holm
+    words = tests.outcome.mask(is_frail, tests.outcome + " †")
+    for claim, own in pd.DataFrame(names).assign(outcome=words).groupby(tests.claim, sort=False):
         varied = [key for key in names if own[key].nunique() > 1]
         if len(varied) == 2:  # a basis on which both classifiers agree is named once
             agreed = own.groupby("basis").outcome.transform("nunique") == 1
             label = own.basis.where(agreed, own.basis + " (" + own.classifier + ")")
         else:
             label = own[varied[0]] if varied else own.basis
-        groups = {
-            word: listing(label[own.outcome == word].unique())
-            for word in OUTCOMES
-            if word in set(own.outcome)
-        }
+        groups = {word: listing(which.unique()) for word, which in label.groupby(own.outcome, sort=False)}
         phrases[claim] = "; ".join(
             f"**{word}**: {which}" if len(groups) > 1 else f"**{word}**" for word, which in groups.items()
         )

@@ -1,6 +1,7 @@
 """Set a notebook up to store each figure as a small picture beside its digest."""
 
 import base64
+import os
 import warnings
 from io import BytesIO
 from typing import Any
@@ -13,6 +14,7 @@ from PIL import Image
 
 from ..io.notes import LabelWarning
 from ..plots.styles import STYLE_SHEET, page_wide
+from ..sources import DRAWING_MIME
 from .digest import digest
 
 
@@ -35,12 +37,15 @@ def figure_bundle(figure: Figure, picture: Image.Image | None = None) -> dict[st
     text = digest(figure)
     picture = picture or render(figure)
     pixels = sum(image.get_size()[0] * image.get_size()[1] for ax in figure.axes for image in ax.images)
+    bundle = {"text/plain": text}
     if pixels > 20_000:
-        return {"text/plain": text, "image/jpeg": encode(picture, format="jpeg", quality=85, subsampling=0)}
-    return {
-        "text/plain": text,
-        "image/png": encode(picture.quantize(256, Image.Quantize.MAXCOVERAGE), format="png"),
-    }
+        bundle["image/jpeg"] = encode(picture, format="jpeg", quality=85, subsampling=0)
+    else:
+        bundle["image/png"] = encode(picture.quantize(256, Image.Quantize.MAXCOVERAGE), format="png")
+    if kind := os.environ.get("DISCFILT_FIGURES"):
+        figure.savefig(drawing := BytesIO(), format=kind)
+        bundle[DRAWING_MIME] = base64.b64encode(drawing.getvalue()).decode()
+    return bundle
 
 
 def setup() -> None:

@@ -18,6 +18,7 @@ from ..checks import (
     check,
     one_of,
 )
+from ..io.tables import to_csv
 from ..sources import RESULT_MIME, source_root
 from ..stats import OUTCOMES, Score, bootstrap, outcome
 from .markup import number, plain, with_interval
@@ -28,6 +29,16 @@ FEWEST_IMAGES = 5
 def say(text: str) -> None:
     """Show Markdown as part of the chapter's prose. Pass users' text through `plain` first."""
     display({"text/markdown": inspect.cleandoc(text)}, raw=True)
+
+
+def say_if(holds: object, text: str, otherwise: str) -> None:
+    """Say what a result means if the condition that makes it true ``holds``, and else only its numbers.
+
+    A stored chapter with an unmet condition fails the tests.
+    """
+    say(text if holds else otherwise)
+    if not holds:
+        record(unmet=inspect.cleandoc(text))
 
 
 def table(frame: pd.DataFrame, spec: str | Mapping[str, str] = ".3f", index: bool = True) -> None:
@@ -57,6 +68,12 @@ def record(**results: Any) -> None:
 def save(name: str, text: str) -> None:
     """Write a file that the run produces: into the command's ``--out`` folder, else the current one."""
     (Path(os.environ.get("DISCFILT_OUT", "")) / name).write_text(text, "utf-8-sig")  # the mark tells Excel
+
+
+def keep_trials(trials: pd.DataFrame) -> None:
+    """Write a chapter's table of trials as ``trials.csv``, if it is run alone by a command."""
+    if os.environ.get("DISCFILT_ALONE"):
+        save("trials.csv", to_csv(trials, None))
 
 
 def verdict(claim: str, test: str, evidence: str, outcome: str | bool) -> None:
