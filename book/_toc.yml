@@ -31,6 +31,7 @@ parts:
   - caption: Using
     chapters:
       - file: book/using/rerunning
+      - file: book/using/ideas
       - file: book/using/photos
       - file: book/using/masks
       - file: book/using/teaching

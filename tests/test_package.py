@@ -142,13 +142,15 @@ def test_the_readmes_headlines_are_the_stored_results():
     headlines = [
         *study["answer"],
         f"{study['tally']['replicates']} for, {study['tally']['does not replicate']} against",
+        f"leaves {study['firm']['replicates']} for and {study['firm']['does not replicate']} against",
         *(
             f"{study['models'][name]['error']:.1f}%"
             for name in ("recommended model", "RootSIFT + SVM", "DINOv2-small")
         ),
-        *(f"{study['detection'][name]:.0%}" for name in ("found", "dinov2", "recall", "precision")),
-        f"{results['detection']['found']:.0%}",
-        f"{benchmark_results('detection')['ours']['can, later']['found']:.0%} from 80",
+        *(
+            f"{study['detection'][name]:.0%}"
+            for name in ("found", "dinov2", "dinov2_with_shape", "recall", "precision")
+        ),
         *(f"{benchmarks[name]:.3f}" for name in ("bsds_ods", "camvid_accuracy", "camvid_forest_accuracy")),
     ]
     assert [text for text in headlines if text not in " ".join(readme.split())] == []
@@ -184,3 +186,12 @@ def test_our_deprecated_calls_fail_in_commands_too():
 def test_no_stored_chapter_holds_a_warning():
     outputs = [out for nb in read_chapters().values() for cell in nb.cells for out in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+
+def test_the_stored_chapter_reproduces_the_verdict_on_the_predictions():
+    again = all_results(read_chapters())["across_objects"]["predictions"]
+    first = benchmark_results("predictions")["paper"]
+    assert [(row["name"], row["outcome"]) for row in again] == [
+        (row["name"], row["outcome"]) for row in first
+    ]
+    assert [row["delta"] for row in again] == pytest.approx([row["delta"] for row in first], abs=0.001)

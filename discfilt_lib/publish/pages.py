@@ -1,5 +1,6 @@
 """Fill the pages and slides in ``book/`` with the chapters' results, and hand them to Sphinx."""
 
+import math
 import os
 import re
 import shutil
@@ -15,6 +16,7 @@ import jinja2
 from nbformat import NotebookNode
 
 from .. import report
+from ..parts.claims import basis_title
 from ..report.markup import number, plain, with_interval
 from ..sources import source_root
 from .chapters import parameters_of
@@ -50,6 +52,10 @@ def fill_templates(
         "parameters": {name: parameters_of(notebook) for name, notebook in stored.items()},
         "benchmark_results": report.benchmark_results,
         "by_claim": report.by_claim,
+        "region": report.region,
+        "verdict_in_words": report.verdict_in_words,
+        "basis_title": basis_title,
+        "inf": math.inf,
     }
     for page in templates.rglob("*.md"):
         page.write_text(cite(environment.from_string(page.read_text("utf-8")).render()) + "\n", "utf-8")

@@ -9,7 +9,7 @@ import pytest
 
 from discfilt_lib.publish.chapters import find_chapter, has_tag, parameters_of, read_chapters
 from discfilt_lib.publish.handout import make_handout, without_solutions
-from discfilt_lib.publish.outputs import figures_of
+from discfilt_lib.publish.outputs import figures_of, results_of
 from discfilt_lib.sources import source_root
 
 CHAPTERS = read_chapters()
@@ -52,6 +52,11 @@ def test_every_parameter_is_read_and_never_overwritten(name):
     assert list(papermill.inspect_notebook(source_root() / "notebooks" / f"{name}.ipynb")) == list(
         parameters_of(CHAPTERS[name])
     )
+
+
+@each_chapter
+def test_every_interpreting_sentence_holds_under_the_defaults(name):
+    assert results_of(CHAPTERS[name]).get("unmet") is None
 
 
 def test_an_unread_parameter_would_be_caught():

@@ -92,14 +92,26 @@ def test_a_cut_of_the_public_benchmarks(benchmark_data, tmp_path):
     assert {verdict["claim"] for verdict in results["verdicts"]} >= {"L3", "L6"}
 
 
-def test_a_cut_of_the_study(tmp_path):
-    settings = ["objects", "can duck", "trials", "2", "reading_trials", "2", "model_trials", "2"]
-    pairs = [word for pair in zip(settings[::2], settings[1::2]) for word in ("-p", *pair)]
-    assert main(["run", "13", *pairs, "--out", str(tmp_path)]) == 0
-    pooled = pd.DataFrame(json.loads((tmp_path / "results.json").read_text("utf-8"))["pooled"])
-    assert {"claim", "basis", "classifier", "delta", "low", "high", "scenes", "outcome"} <= set(pooled)
-    assert set(pooled.outcome) == {"inconclusive"}  # one scene can decide nothing
+def test_a_cut_of_the_study_pools_ones_own_pieces_and_only_quotes_the_predictions(toy_labels, tmp_path):
+    toy_labels.to_csv(labels := tmp_path / "my $labels_1.csv", index=False)
+    settings = {"objects": f"duck '{labels}'", "trials": "2", "reading_trials": "2", "model_trials": "2"}
+    settings |= {
+        "criterion": "discfilt_lib.parts:ShrinkageLDA",
+        "classifier": "sklearn.naive_bayes:GaussianNB",
+    }
+    pairs = [word for pair in settings.items() for word in ("-p", *pair)]
+    assert main(["run", "13", *pairs, "--out", str(out := tmp_path / "out")]) == 0
+    results = json.loads((out / "results.json").read_text("utf-8"))
+    pooled = pd.DataFrame(results["pooled"])
+    assert set(pooled.scenes) == {2}
     assert (pooled.query("claim == 'P6'").delta > 0).all()
+    assert {row["claim"] for row in results["own"]} == {"Criterion", "Classifier"}
+    assert {row["scenes"] for row in results["predictions"]} == {9}
+    trials = pd.read_csv(out / "trials.csv").query("classifier == 'gaussian'")
+    assert (
+        trials[trials.method == settings["criterion"]].auc.tolist()
+        == trials.query("method == 'lda'").auc.tolist()
+    )
 
 
 def test_a_users_own_set_up_stays_out(toy_labels, tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from discfilt_lib import PartDetector, load_annotations, read_labels
 from discfilt_lib.cli import main
 from discfilt_lib.detection import grade
+from discfilt_lib.detection.grading import by_part
 from discfilt_lib.io.notes import LabelWarning
 from discfilt_lib.plots import literal
 from discfilt_lib.publish import detecting
@@ -80,3 +81,38 @@ def test_a_name_in_another_script_is_drawn_with_letters(recwarn):
     figure.savefig("name.png")
     assert not recwarn
     assert figure.texts[0].get_text() == "ChuJiao é усик"
+
+
+def test_evaluate_gives_each_parts_recall_precision_and_error(saved, toy_labels):
+    labels = toy_labels[:12].replace({"ring": "=ring"})
+    labels.loc[labels.part == "cross", "x"] += 6
+    labels.loc[2, "y"] += 25  # one of four blocks
+    labels.to_csv("labels.csv", index=False)
+    assert main(["evaluate", saved, "labels.csv", "--out", "graded"]) == 0
+    table = pd.read_csv("graded/evaluation.csv")
+    assert table.part.tolist() == ["'=ring", "cross", "block"]
+    assert table.recall.tolist() == table.precision.tolist() == [1, 1, 0.75]
+    np.testing.assert_allclose(table.error, [0, 6, 0], atol=1)
+
+
+def test_a_detection_nearer_to_another_part_is_not_right(toy_labels):
+    known = pd.DataFrame(
+        {"image": toy_labels.image[0], "part": ["a", "b"], "x": [50, 58], "y": 50, "visible": True}
+    )
+    found = known.assign(x=[56, 57], score=1)
+    assert by_part(*grade(found, known), ["a", "b"]).recall.tolist() == [1, 1, 1]
+    assert by_part(*grade(found, known, strict=True), ["a", "b"]).recall.tolist() == [0, 1, 0.5]
+
+
+def test_train_keeps_out_a_sets_own_validation_photos(toy_labels, capsys):
+    for number, (image, rows) in enumerate(toy_labels.groupby("image")):
+        side = "val" if number < 3 else "train"
+        for kind in ("images", "labels"):
+            Path("set", kind, side).mkdir(parents=True, exist_ok=True)
+        shutil.copy(image, f"set/images/{side}/{number}.png")
+        points = " ".join(f"{x / 200} {y / 150} 2" for x, y in zip(rows.x, rows.y))
+        Path(f"set/labels/{side}/{number}.txt").write_text(f"0 0.5 0.5 1 1 {points}")
+    Path("set/data.yaml").write_text("train: images/train\nval: images/val\nkpt_shape: [3, 3]\nnames: [toy]")
+    assert main(["train", "set/data.yaml", "--out", "own.detector"]) == 0
+    assert PartDetector.load("own.detector").n_photos_ == 9
+    assert "On 3 photos of the set's own validation split" in capsys.readouterr().out

@@ -9,14 +9,14 @@ import pytest
 import discfilt_lib
 from discfilt_lib.parts import paper_protocol
 from discfilt_lib.publish.chapters import parameters_of, read_chapters, with_values
-from discfilt_lib.report import claims
+from discfilt_lib.report import own_pieces
 
 CHAPTERS = read_chapters()
 SHARED = {
     "dataset": "can", "patch_size": 17, "working_size": 200, "seed": 1, "trials": 3, "views": 5, "ridge": 0.1,
     "neighbours": 2, "clutter": 50, "clutter_gap": 0.2, "normalise": True, "unit": 4.0, "eigenvectors": 2,
     "split": "blocks", "roc": "per_class", "variance_floor": 0.5, "sharpest": 2.0, "shared_sharpness": True,
-    "test_set": 0,
+    "test_set": 0, "criterion": "lda", "classifier": "sklearn.naive_bayes:GaussianNB",
 }  # fmt: skip
 OWN = {
     "07_eigenfilters": {
@@ -114,7 +114,7 @@ def test_a_fault_in_a_readers_basis_is_placed(toy_parts, tmp_path, monkeypatch):
     )
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(ValueError, match=r'faulty:Rows raised IndexError.* at ".*faulty\.py", line 3$'):
-        claims.report_own_basis("faulty:Rows", "gabor", toy_parts, paper_protocol(2) | {"n_jobs": 1})
+        own_pieces.report_own_basis("faulty:Rows", "gabor", toy_parts, paper_protocol(2) | {"n_jobs": 1})
 
 
 def test_a_readers_own_basis_meets_the_contrasts(toy_parts, tmp_path, monkeypatch):
@@ -123,6 +123,14 @@ def test_a_readers_own_basis_meets_the_contrasts(toy_parts, tmp_path, monkeypatc
     )
     monkeypatch.chdir(tmp_path)
     recorded = {}
-    monkeypatch.setattr(claims, "record", recorded.update)
-    claims.report_own_basis("mine:Rows", "gabor", toy_parts, paper_protocol(2) | {"n_jobs": 1})
-    assert {row["claim"] for row in recorded["own_basis"]["claims"]} == {"P1", "P5", "P6", "Q1", "Q2", "Q3"}
+    monkeypatch.setattr(own_pieces, "record", recorded.update)
+    own_pieces.report_own_basis("mine:Rows", "gabor", toy_parts, paper_protocol(2) | {"n_jobs": 1})
+    assert {row["claim"] for row in recorded["own_basis"]["claims"]} == {
+        "P1",
+        "P5",
+        "P6",
+        "Q1",
+        "Q1's control",
+        "Q2",
+        "Q3",
+    }
