@@ -100,7 +100,7 @@ def by_its_maps(photo: Photo, candidate: Candidate) -> Candidate:
 class DinoDetector:
     """Gives each photo's best guesses in two ways, told apart by the column ``shape``."""
 
-    def fit(self, known: pd.DataFrame) -> Self:
+    def fit(self, known: pd.DataFrame, copies: int = COPIES) -> Self:
         random = np.random.default_rng(0)
         views = known[known.visible]
         photos = in_order(views.image)
@@ -112,7 +112,7 @@ class DinoDetector:
             whole = colour_image(read_pixels(photo))
             image = shrink(whole, 1024).astype(np.float32)
             points = rescale_points(rows[["x", "y"]].to_numpy(), whole.shape, image.shape)
-            for version in [(image, points), *(varied(image, points, random) for _ in range(COPIES))]:
+            for version in [(image, points), *(varied(image, points, random) for _ in range(copies))]:
                 found, names = examples(*version, rows.part.to_numpy(), random)
                 features.append(found)
                 labels += names
@@ -123,17 +123,21 @@ class DinoDetector:
         self.ours = PartDetector().fit(known)  # for its layouts, poses and Gaussian over shapes
         return self
 
-    def detect(self, pixels: np.ndarray) -> pd.DataFrame:
+    def log_probabilities(self, pixels: np.ndarray) -> np.ndarray:
+        """(parts, rows, columns), at four points a token."""
         logits = cells_of(colour_image(pixels)) @ self.head.coef_.T + self.head.intercept_
         logits = ndimage.zoom(logits.transpose(2, 0, 1), (1, 4, 4), order=1, grid_mode=True, mode="nearest")
         logs = dict(zip(self.head.classes_, log_softmax(logits, axis=0)))
-        logs = np.array([logs[part] for part in self.ours.parts_], np.float32)
-        alone = self._peaks(logs, pixels.shape)
+        return np.array([logs[part] for part in self.ours.parts_], np.float32)
+
+    def detect(self, pixels: np.ndarray) -> pd.DataFrame:
+        logs = self.log_probabilities(pixels)
+        alone = self.peaks(logs, pixels.shape)
         return pd.concat(
             [alone.assign(shape=False), self._with_shape(as_part_maps(logs), pixels).assign(shape=True)]
         )
 
-    def _peaks(self, logs: np.ndarray, shape: tuple[int, ...]) -> pd.DataFrame:
+    def peaks(self, logs: np.ndarray, shape: tuple[int, ...]) -> pd.DataFrame:
         tables = []
         for part, plane in zip(self.ours.parts_, logs):
             rows, columns = np.nonzero(plane == ndimage.maximum_filter(plane, 9))

@@ -59,7 +59,7 @@ def histogram_case() -> dict[str, Any]:
 
 def detection_case() -> dict[str, Any]:
     """Both learn the can from 20 photos, and must find most parts of another."""
-    from dinov2 import DinoDetector
+    from dinov2_detector import DinoDetector
 
     known = load_annotations("can")
     training, _ = split_in_time(known, most=(20, 1))
@@ -68,7 +68,7 @@ def detection_case() -> dict[str, Any]:
     pixels, ours, theirs = (
         read_pixels(views.image.iloc[0]),
         PartDetector().fit(training),
-        DinoDetector().fit(training),
+        DinoDetector().fit(training, copies=0),
     )
 
     def check(*answers: Any) -> None:
@@ -78,6 +78,6 @@ def detection_case() -> dict[str, Any]:
     return {
         "work": "Upright detection on 640×480",
         "ours": lambda: ours.detect(pixels),
-        "peers": {"DINOv2-small": lambda: theirs.detect(pixels)},
+        "peers": {"DINOv2-small": lambda: theirs.peaks(theirs.log_probabilities(pixels), pixels.shape)},
         "check": check,
     }

@@ -19,14 +19,12 @@ from typing import Any
 
 import cv2
 import numpy as np
-import pandas as pd
 import psutil
 import scaling
 from filtering import bank_case, jet_case
 from joblib import cpu_count
 from protocol import protocol_case
 from recognition import detection_case, histogram_case, learned_filter_case
-from release import first_release
 from threadpoolctl import threadpool_limits
 
 from discfilt_lib import load_annotations
@@ -83,11 +81,10 @@ def functions() -> Iterator[Row]:
         yield {"name": name, "sizes": sizes, "seconds": [race({name: call}, 0.5)[0][name] for call in calls]}
 
 
-def measure(command: str, out: str, environment: dict[str, str] | None = None) -> Row:
+def measure(command: str, out: str) -> Row:
     start, peak = time.perf_counter(), 0
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "discfilt_lib", *command.split(), "--out", out],
-        env=environment,
         cwd=Path(out).parent,
     )
     while process.poll() is None:
@@ -101,26 +98,18 @@ def measure(command: str, out: str, environment: dict[str, str] | None = None) -
     return {"seconds": time.perf_counter() - start, "gigabytes": peak / 1e9}
 
 
-def _round_of_commands(old: dict[str, str]) -> Iterator[Row]:
-    """The first release reused nothing, so its rebuild took as long as its build."""
+def commands() -> Iterator[Row]:
+    """The second builds into the first one's folder, and so runs one chapter."""
     with tempfile.TemporaryDirectory() as scratch:
-        before = measure("book", f"{scratch}/old", old)["seconds"]
-        for command, target in (("book", 2), ("book -p gabor_phase sine", 6)):
-            timing = measure(command, f"{scratch}/new")
-            yield {"command": command, "target": target, "release": before} | timing
-        for chapter in ("eigenfilters", "gabor", "differential_invariants"):
-            command = f"run {chapter}"
-            before = measure(command, f"{scratch}/old-{chapter}", old)["seconds"]
-            timing = measure(command, f"{scratch}/{chapter}")
-            yield {"command": command, "target": 2.5, "release": before} | timing
-
-
-def commands() -> list[Row]:
-    """Beside the first release: medians of three rounds, since one run can stray by a tenth."""
-    with first_release() as old:
-        rows = pd.DataFrame(row for _ in range(3) for row in _round_of_commands(old))
-    print(rows)
-    return rows.groupby("command", as_index=False, sort=False).median().to_dict("records")
+        for command, out in (
+            ("book", "book"),
+            ("book -p gabor_phase sine", "book"),
+            ("run eigenfilters", "7"),
+            ("run gabor", "8"),
+            ("run gabor -p criterion lda --figures svg", "own"),
+            ("sweep gabor -p patch_size 21,33", "sweep"),
+        ):
+            yield {"command": command} | measure(command, f"{scratch}/{out}")
 
 
 def detector() -> Iterator[Row]:
@@ -136,6 +125,8 @@ def detector() -> Iterator[Row]:
             ("train labels.csv -p angles any", "any"),
             ("detect upright photos", "found"),
             ("detect any photos", "found"),
+            ("evaluate upright labels.csv", "graded"),
+            ("evaluate upright can", "graded"),
         ):
             yield {"command": f"{command} --out {out}"} | measure(command, f"{scratch}/{out}")
 

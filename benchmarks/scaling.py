@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 import discfilt_lib as lib
 from discfilt_lib.detection import split_in_time
+from discfilt_lib.parts import ShrinkageLDA, against_search, judge, pool_claims, run_ladder
 
 Case = tuple[str, tuple[str, str], list[Callable[[], Any]]]
 
@@ -87,6 +88,14 @@ def cases() -> Iterator[Case]:
         counts,
         [partial(ours.decision_function, parts.patches[r]) for r in splits],
     )
+    responses = [(lib.GaborBasis().fit_transform(parts.patches[r]), parts.labels[r]) for r in splits]
+    yield "ShrinkageLDA.fit", counts, [partial(ShrinkageLDA().fit, *pair) for pair in responses]
+    ladders = [partial(run_ladder, parts, lib.PaperSplit(n)) for n in (5, 50)]
+    yield "run_ladder", ("5 trials", "50 trials"), ladders
+    steps = ladders[0]()
+    judged = judge(steps, against_search(steps))
+    tables = [pd.concat(judged.assign(scene=k, delta=judged.delta + k) for k in range(n)) for n in (18, 180)]
+    yield "pool_claims, of 40 tests", ("18 scenes", "180 scenes"), [partial(pool_claims, t) for t in tables]
     trials = ("25 trials", "250 trials")
     yield (
         "run_trials, invariants",

@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 from skimage.color import rgb2lab
 
 from ..filters.arrays import as_image, check_intensities, refine, tents
+from ..filters.convolution import convolve_separable
 from ..filters.jets import gaussian_jet, smooth
+from ..filters.kernels import gaussian_kernel
 
 SHORTEST_SIDE = 8
 
@@ -26,7 +28,9 @@ def lab_planes(image: ArrayLike) -> np.ndarray:
 
 def gradient_tensor(planes: np.ndarray, sigma: float) -> np.ndarray:
     """(3, H, W): Lx Lx, Lx Ly and Ly Ly, summed over (K, H, W) planes, for a step of ``sigma`` pixels."""
-    _, x, y = gaussian_jet(planes, sigma, order=1)
+    blur, slope = (gaussian_kernel(sigma, order) for order in (0, 1))
+    x = convolve_separable(planes, blur, slope)
+    y = convolve_separable(planes, slope, blur)
     return sigma**2 * np.stack([np.einsum("kyx,kyx->yx", *pair) for pair in ((x, x), (x, y), (y, y))])
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 
+import cv2
 import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.linalg import splu
@@ -126,8 +127,9 @@ def side_cues(lab: np.ndarray) -> dict[str, np.ndarray]:
     for name, plane in {"lightness": lab[0], "colour": np.hypot(*lab[1:]), "texture": texture}.items():
         for sigma in (2, 5):
             blurred = smooth(plane, sigma)
-            cues[f"least {name} {sigma}"] = ndimage.minimum_filter(blurred, 4 * sigma + 1)
-            cues[f"most {name} {sigma}"] = ndimage.maximum_filter(blurred, 4 * sigma + 1)
+            window = np.ones((4 * sigma + 1, 4 * sigma + 1))
+            cues[f"least {name} {sigma}"] = cv2.erode(blurred, window)
+            cues[f"most {name} {sigma}"] = cv2.dilate(blurred, window)
     return cues
 
 

@@ -209,6 +209,9 @@ def test_a_sweep_survives_a_failure_and_goes_on_where_it_stopped(labels, capsys)
     assert table["AUC, PCA"][0] == results["headline"]["AUC, PCA"][0]
     assert results["parameters"] == values_of(*read_chapters(first).values())
     assert (results["parameters"]["patch_size"], results["versions"]["pandas"]) == (15, pd.__version__)
+    trials = pd.read_csv("out/trials.csv").query("model == 'PCA'")
+    means = trials.groupby("patch_size").auc.mean()
+    assert means.tolist() == pytest.approx(table["AUC, PCA"][:2].tolist(), abs=1e-3)
     assert table.page[1] in Path("out/index.html").read_text("utf-8")
 
     shutil.rmtree(first)
