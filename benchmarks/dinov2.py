@@ -2,9 +2,8 @@
 
 pip install ".[dinov2]" && python benchmarks/dinov2.py
 
-The network is frozen, and runs in 16-bit floats. It sees what the other models see: one grey patch, here
-enlarged to 7 × 7 tokens. It gets our augmented copies, and the penalty that cross-validation picks within the
-first trial's training patches.
+The network is frozen. It sees what the other models see: one grey patch, here enlarged to 7 × 7 tokens. It
+gets our augmented copies, and the penalty that cross-validation picks in the first trial's training patches.
 """
 
 import json
@@ -28,7 +27,7 @@ from discfilt_lib.parts import balanced_accuracy, pooled_auc
 
 MODEL = "facebook/dinov2-small"
 SIDE = 98
-TRIALS = 5
+TRIALS = 3
 PENALTIES = [1000, 100, 10, 1]
 MEAN = torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
 DEVIATION = torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
@@ -45,8 +44,7 @@ def tokens(images: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     pixels = torch.nn.functional.interpolate(
         torch.tensor(images).float(), size, mode="bicubic", antialias=True
     )
-    with torch.autocast("cpu", torch.bfloat16):
-        return network()((pixels - MEAN) / DEVIATION).last_hidden_state.float().numpy()
+    return network()((pixels - MEAN) / DEVIATION).last_hidden_state.numpy()
 
 
 def describe_patches(patches: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ from discfilt_lib.io import read_pixels
 from discfilt_lib.parts import in_order
 
 TOKENS = 46  # along the longer side, each 14 pixels wide
-COPIES = 3  # of each photo
+COPIES = 2  # of each photo
 PEAKS = 30  # of each part
 
 
