@@ -9,7 +9,7 @@ IS_RECENT := -c "import sys; sys.exit(sys.version_info < ($(subst .,$(shell echo
 .PHONY: book test notebooks benchmarks lock
 
 book: $(READY)
-	$(BIN)/discfilt book
+	$(BIN)/discfilt book $(OPTIONS)
 
 test: $(READY)
 	$(BIN)/ruff check

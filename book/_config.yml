@@ -33,7 +33,7 @@ sphinx:
       - sphinx_external_toc
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [book.js]
+    html_js_files: [book.js, live.js]
     html_theme_options:
       navbar_persistent: [] # else there are two search bars
     myst_heading_anchors: 3

@@ -47,7 +47,7 @@ def _book(arguments: argparse.Namespace) -> Path | str:
 
     if arguments.pdf:
         require_tex()
-    return make_book(arguments.out or Path("_build"), job, arguments.pdf)
+    return make_book(arguments.out or Path("_build"), job, arguments.pdf, arguments.live)
 
 
 def _chapter(arguments: argparse.Namespace) -> Path | str:
@@ -162,6 +162,7 @@ def _parser() -> argparse.ArgumentParser:
     book.add_argument(
         "--benchmarks", action="store_true", help="also fetch the data of chapters 12 and 13, and run them"
     )
+    book.add_argument("--live", action="store_true", help="let exercises run in the page; needs Node.js")
     book.add_argument("--pdf", action="store_true", help="also make DIR/discfilt.pdf; needs TeX")
     train.add_argument(
         "labels", nargs="?", metavar="LABELS", help="a label file or folder, or a built-in object"

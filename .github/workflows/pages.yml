@@ -25,7 +25,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version-file: .python-version
-      - run: make book
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
+      - run: make book OPTIONS=--live
       - run: .venv/bin/discfilt slides --book _build --out _build/html/slides
       - uses: actions/upload-pages-artifact@v5
         with:

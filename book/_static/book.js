@@ -21,7 +21,9 @@ function fitToColumn() {
 function enlarge({ src, alt }) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.className = "enlarged";
-  dialog.append(Object.assign(new Image(), { src, alt }));
+  const button = Object.assign(document.createElement("button"), { textContent: "Close" });
+  dialog.append(button, Object.assign(new Image(), { src, alt }));
+  dialog.onkeydown = (event) => event.key === "Escape" && dialog.close(); // the theme swallows that key
   dialog.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
   dialog.showModal();
@@ -44,19 +46,28 @@ document.addEventListener("toggle", fitToColumn, true);
 addEventListener("resize", fitToColumn);
 
 addEventListener("load", async () => {
-  for (const table of document.querySelectorAll(".bd-article table.table")) {
-    const headings = [...table.querySelectorAll("thead th")].map((heading) => heading.textContent.trim());
-    table.querySelectorAll("td").forEach((cell) => (cell.dataset.heading = headings[cell.cellIndex] ?? ""));
-  }
   await window.MathJax?.startup?.promise;
+  for (const table of document.querySelectorAll(".bd-article table.table")) {
+    const headings = table.querySelectorAll("thead th");
+    for (const cell of table.querySelectorAll("td:not(:first-child)")) {
+      const heading = Object.assign(document.createElement("span"), { className: "card-heading" });
+      heading.innerHTML = headings[cell.cellIndex]?.innerHTML ?? ""; // a copy, so that formulas stay typeset
+      cell.prepend(heading);
+    }
+  }
   fitToColumn();
   document.documentElement.dataset.fitted = "";
 });
 
-// Formulas, fonts and tables change height after the browser has looked for an anchor. Follow it until the reader moves.
+// Formulas, fonts and tables change height after the browser has looked for an anchor, or for the place that was left.
+// Follow it until the reader moves.
 addEventListener("DOMContentLoaded", () => {
   const anchor = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  const follower = new ResizeObserver(() => anchor?.scrollIntoView());
+  const key = `discfilt place ${location.pathname}`;
+  const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  const place = isReturn && history.state?.[key];
+  const follower = new ResizeObserver(() => (place ? scrollTo(0, place) : anchor?.scrollIntoView()));
+  addEventListener("scrollend", () => history.replaceState({ ...history.state, [key]: scrollY }, ""));
   follower.observe(document.querySelector(".bd-main"));
   for (const move of ["wheel", "pointerdown", "keydown"]) addEventListener(move, () => follower.disconnect());
 });

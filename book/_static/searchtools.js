@@ -5,9 +5,12 @@ document.addEventListener("DOMContentLoaded", () => {
   if (!results || !query) return;
   document.querySelectorAll("input[name=q]").forEach((input) => (input.value = query));
 
-  const words = query.toLowerCase().split(/\s+/).map((word) => word.replace(/(?<=\w{3})s$/, ""));
+  // Spelling, hyphens and quotes must not matter. This keeps the length, so that a hit's place is the same.
+  const fold = (text) => text.toLowerCase().replace(/[’'"“”-]/g, " ").replace(/([iy])z(?=e|ation|ing)/g, "$1s");
+  const words = fold(query).trim().split(/\s+/).map((word) => word.replace(/(?<=\w{3})s$/, ""));
+  const pattern = (text) => new RegExp(text.split(" ").map(RegExp.escape).join("s?\\s+"), "g");
   const phrase = words.join(" ");
-  const count = (text, word) => text.toLowerCase().split(word).length - 1;
+  const count = (text, word) => fold(text).match(pattern(word))?.length ?? 0;
   const inChapter = (page) => SECTIONS.reduce((sum, s) => sum + (s.page === page) * count(s.text, phrase), 0);
   const rank = ({ title, text, page }) =>
     20 * count(title, phrase) + 4 * Math.sqrt(count(text, phrase)) + Math.sqrt(inChapter(page)) +
@@ -23,7 +26,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const item = add(list, "li");
     const href = `${page}.html?highlight=${encodeURIComponent(words.join(" "))}#${anchor}`;
     add(item, "a", { href, textContent: title === chapter ? title : `${chapter} › ${title}` });
-    const at = text.toLowerCase().indexOf(count(text, phrase) ? phrase : words[0]);
+    const at = fold(text).search(pattern(count(text, phrase) ? phrase : words[0]));
     const start = text.lastIndexOf(" ", Math.max(0, at - 80)) + 1;
     const excerpt = add(item, "p", { className: "context", textContent: `…${text.slice(start, start + 240)}…` });
     words.forEach((word) => _highlightText(excerpt, word, "highlighted"));

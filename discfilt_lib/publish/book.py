@@ -20,6 +20,7 @@ from .execute import Prepare, run_chapters
 from .folder import publishing
 from .handout import without_solutions
 from .links import for_jupyter
+from .live import fetch_runtime, install_runtime
 from .myst import for_print, to_myst
 from .outputs import all_results, results_of, take_drawings, write_figures
 from .pages import copy_sources, fill_templates, run_tool, started
@@ -138,8 +139,9 @@ def _changed_settings(name: str, notebook: NotebookNode, stored: Mapping[str, No
     return f"This run differs from the book's: {'; '.join(changes)}." if changes else ""
 
 
-def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
+def make_book(out: Path, job: Job, pdf: bool = False, live: bool = False) -> Path:
     """Run some of the chapters, and render them with the rest as stored. Returns the opening page."""
+    runtime = fetch_runtime() if live else None
     stored = read_chapters()
     expected = ["html/", "html/index.html", "results.json", *(f"notebooks/{name}.ipynb" for name in stored)]
     with (
@@ -155,9 +157,11 @@ def make_book(out: Path, job: Job, pdf: bool = False) -> Path:
             (stage / "book" / "index.md").replace(stage / "index.md")
             notices = {name: _changed_settings(name, notebook, stored) for name, notebook in chapters.items()}
             notices |= {name: STORED for name in BENCHMARKS if name not in job.notebooks}
-            pages = {name: to_myst(notebook, notices[name]) for name, notebook in chapters.items()}
+            pages = {name: to_myst(notebook, notices[name], live=live) for name, notebook in chapters.items()}
             write_notebooks(pages, stage / "notebooks")
         shutil.copytree(stage / "_build" / "html", fresh / "html")  # a move would keep it private, on Windows
+        if runtime:
+            install_runtime(runtime, fresh / "html" / "_static" / "live")
         write_notebooks(for_jupyter(chapters), fresh / "notebooks")
         _write_downloads(chapters, fresh / "html" / "_sources" / "notebooks")
         results = {

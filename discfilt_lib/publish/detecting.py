@@ -100,7 +100,12 @@ def detect(saved: Path, places: Sequence[Path], out: Path, min_score: float = 0)
                 continue
             rows = rows.iloc[np.lexsort([rows.part.map(parts.index), rows["object"]])]
             tables.append(rows.assign(image=name)[["image", *rows]])
-            counts = {"objects": rows["object"].nunique(), "parts": len(rows), "score": rows.score.max()}
+            sure = rows[rows.score >= 0]
+            counts = {
+                "objects": sure["object"].nunique(),
+                "parts": len(sure),
+                "rows": rows.to_dict("records"),
+            }
             shown.append({"name": name, "link": quote(file), **counts})
             originals[name] = _way_to(photo, out)
             colourless += not detector.grey_ and is_grey(pixels)

@@ -12,6 +12,11 @@ from .chapters import has_tag
 from .links import cite, unlink_files
 from .outputs import Figure, figures_of
 
+WHERE_TO_WRITE = (
+    "Write your answer in this chapter's notebook: take it with the download button at the top of the page, "
+    "open it in JupyterLab, and run the cells down to the check."
+)
+
 
 def figure_directive(figure: Figure, named: bool = True) -> str:
     """A figure in MyST. Print gets a slider's still picture, which the style sheet hides on screen."""
@@ -23,7 +28,7 @@ def figure_directive(figure: Figure, named: bool = True) -> str:
 
 
 def _fold(cell: NotebookNode, prompt: str) -> None:
-    cell.metadata.update(tags=["hide-input"], mystnb={"code_prompt_show": prompt})
+    cell.metadata.update(tags=["hide-input", *cell.metadata.tags], mystnb={"code_prompt_show": prompt})
 
 
 def _split_outputs(cell: NotebookNode, captioned: bool) -> Iterator[NotebookNode]:
@@ -39,19 +44,13 @@ def _split_outputs(cell: NotebookNode, captioned: bool) -> Iterator[NotebookNode
     if has_tag(cell, "check"):  # what it says of a blank is no news
         kept = []
         _fold(cell, "Show the check")
+    if has_tag(cell, "parameters"):
+        _fold(cell, "Show the settings")
     if has_tag(cell, "setup"):
         _fold(cell, "Show the imports and set-up")
     if kept or (cell.source and not has_tag(cell, "remove-input")):
         yield NotebookNode(cell | {"outputs": kept})
     yield from map(new_markdown_cell, prose)
-
-
-def _move_settings(cells: list[NotebookNode]) -> None:
-    """Fold the parameters, and put them after the first picture."""
-    [settings] = (cell for cell in cells if has_tag(cell, "parameters"))
-    _fold(settings, "Show the settings")
-    cells.remove(settings)
-    cells.insert(next(k for k, cell in enumerate(cells, 1) if has_tag(cell, "caption")), settings)
 
 
 def _raw(**by_format: str) -> NotebookNode:
@@ -60,11 +59,15 @@ def _raw(**by_format: str) -> NotebookNode:
     )
 
 
-def _cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
+def _cells(notebook: NotebookNode, live: bool) -> Iterator[NotebookNode]:
     figures = figures_of(notebook)
     for cell, following in zip(notebook.cells, [*notebook.cells[1:], new_markdown_cell()]):
         if cell.cell_type == "code":
             yield from _split_outputs(cell, has_tag(following, "caption"))
+            if has_tag(cell, "blank"):
+                yield _raw(
+                    html=f'<p class="where-to-write"{" data-live" if live else ""}>{WHERE_TO_WRITE}</p>'
+                )
         elif has_tag(cell, "caption"):
             if figure := figures.get(cell.metadata["name"]):
                 yield new_markdown_cell(figure_directive(figure))
@@ -85,11 +88,12 @@ def _cells(notebook: NotebookNode) -> Iterator[NotebookNode]:
             yield _raw(html="</details>")
 
 
-def to_myst(notebook: NotebookNode, notice: str = "", alone: bool = False) -> NotebookNode:
+def to_myst(
+    notebook: NotebookNode, notice: str = "", alone: bool = False, live: bool = False
+) -> NotebookNode:
     """A copy for Sphinx, with ``notice`` under its title. A chapter ``alone`` has no pages to link to."""
     page = deepcopy(notebook)
-    _move_settings(page.cells)
-    page.cells = list(_cells(page))
+    page.cells = list(_cells(page, live))
     if notice:
         title, _, opening = page.cells[0].source.partition("\n")
         page.cells[0].source = f"{title}\n\n```{{note}}\n{notice}\n```\n{opening}"

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 
-_NO_PROSE = (nodes.section, nodes.literal_block, nodes.math, nodes.math_block, nodes.raw, nodes.Invisible)
+_NO_PROSE = (nodes.section, nodes.literal_block, nodes.math_block, nodes.raw, nodes.Invisible, addnodes.desc)
 
 
 def _words(node: Any) -> Iterator[str]:
@@ -26,7 +27,16 @@ def setup(app: Any) -> None:
         for section in doctree.findall(nodes.section) if app.builder.format == "html" else []:
             title, text = (" ".join("".join(_words(node)).split()) for node in (section[0], section))
             about = {"page": page, "chapter": app.env.titles[page].astext(), "anchor": section["ids"][0]}
+            numbers = app.env.toc_fignumbers.get(page, {}).get("figure", {})
+            for figure in (child for child in section.children if isinstance(child, nodes.figure)):
+                text += "".join(
+                    f" Fig. {'.'.join(map(str, numbers[key]))}" for key in figure["ids"] if key in numbers
+                )
             sections.append(about | {"title": title, "text": text.removeprefix(title)})
+            for entry in (child for child in section.children if isinstance(child, addnodes.desc)):
+                if entry[0]["ids"]:
+                    own = {"anchor": entry[0]["ids"][0], "title": entry[0]["fullname"]}
+                    sections.append(about | own | {"text": "".join(_words(entry[1]))})
 
     def write(*_: Any) -> None:
         if app.builder.format == "html":

@@ -1,4 +1,4 @@
-"""Tell a student whether the function that they wrote is right."""
+"""Tell a student whether the function that they wrote is right. It runs in browsers too, on NumPy alone."""
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
@@ -11,11 +11,17 @@ Case = tuple[tuple[Any, ...], Any, Mapping[str, Any]]
 
 def _same(answer: Any, expected: Any) -> bool:
     try:
-        return np.shape(answer) == np.shape(expected) and np.allclose(
-            answer, expected, atol=1e-3, equal_nan=True
-        )
+        is_close = np.allclose(answer, expected, atol=1e-3, equal_nan=True)
+        return is_close and np.shape(answer) == np.shape(expected)
     except TypeError, ValueError:
         return False
+
+
+def _plainly(answer: Any) -> str:
+    try:
+        return str(np.round(answer, 3).tolist())
+    except TypeError, ValueError:
+        return str(answer)
 
 
 def check(function: Callable[..., Any], cases: Sequence[Case]) -> None:
@@ -25,7 +31,8 @@ def check(function: Callable[..., Any], cases: Sequence[Case]) -> None:
     usual wrong answers, by the hint that each deserves.
     """
     for arguments, expected, mistakes in cases:
-        call = f"{function.__name__}({', '.join(map(repr, arguments))})"
+        spelt = (f"np.array({given})" if isinstance(given, list) else repr(given) for given in arguments)
+        call = f"{function.__name__}({', '.join(spelt)})"
         try:
             answer = function(
                 *(np.array(a, float) if isinstance(a, list) else deepcopy(a) for a in arguments)
@@ -37,11 +44,9 @@ def check(function: Callable[..., Any], cases: Sequence[Case]) -> None:
             print(f"Not written yet: {function.__name__} returns nothing.")
             return
         if not _same(answer, expected):
-            print(f"Not yet: {call} should give {expected}, but gave {answer}.")
-            print(
-                *(f"Hint: {hint}\n" for hint, wrong in mistakes.items() if _same(answer, wrong)),
-                sep="",
-                end="",
-            )
+            print(f"Not yet: {call} should give {expected}, but gave {_plainly(answer)}.")
+            for hint, wrong in mistakes.items():
+                if _same(answer, wrong):
+                    print(f"Hint: {hint}")
             return
     print(f"Right: {function.__name__} passes all {len(cases)} cases.")

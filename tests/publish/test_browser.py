@@ -20,6 +20,7 @@ from discfilt_lib.cli import main
 from discfilt_lib.sources import source_root
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+HAS_NODE = bool(shutil.which("npm"))
 TOC = yaml.safe_load((source_root() / "book" / "_toc.yml").read_text("utf-8"))
 PAGES = ["index", *(chapter["file"] for part in TOC["parts"] for chapter in part["chapters"])]
 RAW = re.compile(r"\\[a-zA-Z]{2,}|\\[(\[]|\$|```|\{\w+\}`|<<|<%|\*\*|\]\(|\|\s*:?--")
@@ -47,7 +48,7 @@ class Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     out = tmp_path_factory.mktemp("built")
-    assert main(["book", "--stored", "--out", str(out)]) == 0
+    assert main(["book", "--stored", "--out", str(out), *(["--live"] if HAS_NODE else [])]) == 0
     assert main(["slides", "--out", str(out / "slides")]) == 0
     return out
 
@@ -154,6 +155,82 @@ def test_on_a_phone_a_figure_enlarges_and_the_contents_close(page):
     page.locator(".secondary-toggle:visible").first.click()
     page.locator(".bd-sidebar-secondary a", has_text="Verdicts").click()
     expect(page.locator(".bd-sidebar-secondary")).not_to_be_in_viewport()
+
+
+@pytest.mark.parametrize("close", ["Escape", "button"])
+def test_an_enlarged_figure_closes(page, close):
+    page.goto("html/notebooks/07_eigenfilters.html")
+    page.locator("figure img").first.click()
+    page.keyboard.press(close) if close == "Escape" else page.get_by_role(
+        "button", name="Close", exact=True
+    ).click()
+    expect(page.locator("dialog.enlarged")).to_have_count(0)
+
+
+def test_a_reload_returns_to_the_same_place(page):
+    page.goto("html/notebooks/09_differential_invariants.html")
+    page.wait_for_function("'fitted' in document.documentElement.dataset")
+    page.mouse.wheel(0, 3000)
+    page.wait_for_function("Object.values(history.state ?? {})[0] > 2900")
+    page.reload()
+    page.wait_for_function("'fitted' in document.documentElement.dataset && Math.abs(scrollY - 3000) < 50")
+
+
+@pytest.mark.parametrize(
+    ("words", "anchor"),
+    [
+        ("Bayes' rule", ""),
+        ('"pessimistic ROC curve"', "the-pessimistic-roc-curve"),
+        ("normalized gradient", "removing-the-light"),
+        ("scale-space", ""),
+        ("Fig. 3.4", ""),
+        ("PartDetector", "discfilt_lib.PartDetector"),
+    ],
+)
+def test_a_search_forgives_spelling_and_finds_figures_and_names(page, words, anchor):
+    page.goto(f"html/search.html?q={words}")
+    assert page.locator("ul.search a").first.get_attribute("href").endswith(anchor)
+
+
+@pytest.mark.skipif(not HAS_NODE, reason="needs Node.js, to fetch Pyodide")
+def test_an_exercise_is_written_and_checked_in_the_page(page):
+    loaded = []
+    page.context.on("request", lambda request: loaded.append(request.url))
+    page.goto("html/notebooks/11_beyond_the_paper.html")
+    editor = page.get_by_label("Your Python code")
+    said = page.locator(".live [role=status]")
+    assert not [address for address in loaded if "/live/" in address]
+
+    editor.fill("def my_compete(logs):")
+    page.keyboard.type("\nwhile True:\npass")
+    page.keyboard.press("Control+Enter")
+    expect(said).to_contain_text("Loading Python")
+    expect(said).to_contain_text("endless loop", timeout=120_000)
+
+    editor.fill("def my_compete(logs):\n    return logs / logs.sum()")
+    page.reload()
+    page.get_by_role("button", name="Check", exact=True).click()
+    expect(said).to_contain_text("Hint: These are logarithms", timeout=120_000)
+    for code, answer in (("(", "SyntaxError"), ("np.exp(logs - np.logaddexp.reduce(logs))", "Right")):
+        editor.fill(f"def my_compete(logs):\n    return {code}")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        expect(said).to_contain_text(answer)
+
+
+def test_from_disk_an_exercise_says_where_to_write(from_disk):
+    page, address = from_disk
+    page.goto(f"{address}/notebooks/11_beyond_the_paper.html")
+    expect(page.get_by_text("Write your answer in this chapter's notebook")).to_be_visible()
+    expect(page.locator(".live")).to_have_count(0)
+
+
+def test_without_node_live_stops_before_any_work(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("DISCFILT_DATA", str(tmp_path))
+    assert main(["book", "--live", "--out", str(tmp_path / "out")]) == 1
+    assert "needs Node.js" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_slider_changes_its_picture_by_keyboard(page):

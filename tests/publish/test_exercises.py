@@ -42,6 +42,70 @@ def test_a_check_passes_only_the_solution(notebook, mistake, capsys):
     assert said[2].startswith("Right")
 
 
+OTHER_WAYS = {  # the body of another right answer, and of wrong ones
+    1: ["return np.correlate(signal, kernel[::-1])", "return np.convolve(signal, kernel)"],
+    2: [
+        "return np.histogram(np.angle(gradients @ (1, 1j)) % (2 * np.pi), bins, (0, 2 * np.pi))[0]",
+        "return np.histogram(np.angle(gradients @ (1, 1j)), bins, (-np.pi, np.pi))[0]",
+    ],
+    3: ["return 1 / (1 + off_counts / on_counts)", "return on_counts / on_counts.sum()"],
+    4: [
+        "return np.mean([row[k] / sum(row) for k, row in enumerate(confusion)])",
+        "return np.trace(confusion) / confusion.sum()",
+    ],
+    5: [
+        "gap = first.mean(0) - second.mean(0); spread = np.cov(first.T, ddof=0) + np.cov(second.T, ddof=0);"
+        "return spread + np.outer(gap, gap), 2 * (np.cov(first.T) + np.cov(second.T))",
+        "gap = first.mean(0) - second.mean(0); return np.outer(gap, gap), np.cov(first.T) + np.cov(second.T)",
+    ],
+    6: [
+        "return (wrong[:, None] >= thresholds).mean(0), (right[:, None] >= thresholds).mean(0)",
+        "return (wrong[:, None] >= thresholds).sum(0), (right[:, None] >= thresholds).sum(0)",
+    ],
+    7: [
+        "v = np.linalg.svd(rows - rows.mean(0))[2][0]; return v * np.sign(v[0])",
+        "v = np.linalg.eigh(np.cov(rows.T))[1][-1]; return v * np.sign(v[0])",
+    ],
+    8: [
+        "g = np.exp(-0.5 * (offsets / sigma) ** 2); return (g * np.exp(1j * frequency * offsets)).real / sum(g)",
+        "g = np.exp(-0.5 * offsets**2 / sigma); return g * np.cos(frequency * offsets) / sum(g)",
+    ],
+    9: [
+        "return [sum(gradient**2), np.sum(np.outer(gradient, gradient) * hessian), np.trace(hessian @ hessian)]",
+        "return [sum(gradient**2), gradient @ hessian @ gradient, np.trace(hessian) ** 2]",
+    ],
+    10: [
+        f"found = []; [found.append(k) for k in np.argsort(-scores) if all({apart} for j in found)];"
+        "return found[:count]"
+        for apart in (
+            "abs(k - j) > radius",
+            "not 0 <= k - j <= radius",
+            "not 0 <= j - k <= radius",
+            "abs(k - j) > 1",
+        )
+    ],
+    11: ["return np.exp(logs - np.logaddexp.reduce(logs))", "return np.exp(logs - logs.max())"],
+}
+
+
+@pytest.mark.parametrize("chapter", OTHER_WAYS)
+def test_a_check_takes_another_right_answer_and_no_usual_wrong_one(chapter, capsys):
+    cells = CHAPTERS[chapter - 1].cells
+    [(blank, checking)] = (pair for pair in zip(cells, cells[1:]) if has_tag(pair[0], "blank"))
+    for number, body in enumerate(OTHER_WAYS[chapter]):
+        exec(f"{blank.source.replace('return ...', body)}\n{checking.source}", {"np": np, "check": check})
+        said = capsys.readouterr().out
+        assert said.startswith("Not yet" if number else "Right"), body
+        assert "raised" not in said
+
+
+def test_a_message_shows_arrays_going_in_and_plain_numbers_coming_out(capsys):
+    check(lambda values: list(values / 3), [(([1, 2],), [1, 2], {})])
+    assert capsys.readouterr().out.endswith(
+        "(np.array([1, 2])) should give [1, 2], but gave [0.333, 0.667].\n"
+    )
+
+
 def test_an_error_in_the_students_code_does_not_stop_the_notebook(capsys):
     check(lambda values: values[5], [(([1],), 1, {})])
     assert "IndexError" in capsys.readouterr().out
