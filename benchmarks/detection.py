@@ -153,7 +153,7 @@ def ours(name: str) -> dict[str, float]:
         row["turned"] = altered(anyhow, tested, lambda pixels: turned(pixels, random))
         row["strangers_at_any_angle"] = alarms(anyhow, strangers[::8])
         row["half_exposure"] = altered(detector, tested, lambda pixels: (pixels // 2, same))
-        row["twice_exposure"] = altered(detector, tested, lambda pixels: (2 * pixels.astype(np.uint16), same))
+        row["twice_exposure"] = altered(detector, tested, lambda pixels: (cv2.add(pixels, pixels), same))
         row["twelve_bits"] = altered(detector, tested, lambda pixels: (16 * pixels.astype(np.uint16), same))
     return row
 

@@ -35,6 +35,7 @@ parts:
       - file: book/using/photos
       - file: book/using/masks
       - file: book/using/teaching
+      - file: book/using/project
       - file: book/using/speed
       - file: book/using/api
   - caption: Reference

@@ -1,3 +1,4 @@
+from .features import cell_features as cell_features
 from .grading import (
     accuracy as accuracy,
     detect_all as detect_all,
@@ -12,4 +13,6 @@ from .patch_model.peers import (
     tuned as tuned,
 )
 from .patch_model.windows import score_windows as score_windows
+from .photo import Photo as Photo
+from .poses import Grid as Grid, Pose as Pose
 from .splits import split_in_time as split_in_time

@@ -53,6 +53,7 @@ class Grid:
 
     @property
     def points(self) -> np.ndarray:
+        """(rows, columns), as x + iy."""
         rows, columns = np.indices(self.shape, sparse=True)
         return self.origin + self.step * (columns + 1j * rows)
 

@@ -6,10 +6,25 @@ from math import inf
 
 BASES = {"eigenfilters": "eigenfilters", "gabor": "Gabor filters", "invariants": "invariants"}
 CLASSIFIERS = {"gaussian": "Gaussian", "knn": "neighbours"}
+CLAIM_NAMES = {
+    "P1": "Competitive with any set",
+    "P2": "Competitive, with neighbours",
+    "P3": "A Gaussian costs nothing",
+    "P4": "Same as all sizes",
+    "P5": "Below the best, but comparable",
+    "P6": "Better than all sets",
+    "P7": "As good as the best width",
+    "P8": "Comparable to all widths",
+    "P9": "A Gaussian is comparable",
+    "Q1": "As good as a search",
+    "Q1's control": "So is not tuning",
+    "Q2": "Better than not tuning",
+    "Q3": "Better than a random set",
+}
 METHODS = {
     "discriminant": "mixture",
     "best": "best single set",
-    "all": "all sets at once",
+    "all": "all sets pooled",
     "search": "search",
     "middle": "middle set",
     "mean": "mean single set",

@@ -37,7 +37,7 @@ def roc_panel(ax: Axes, trials: Trials, classifier: str, rival: str, title: str 
         lines[0].set_label("each single set")
     else:
         plot_band(
-            ax, FALSE_ALARM_RATES, trials.roc(classifier=classifier, method="all"), "all", "all sets at once"
+            ax, FALSE_ALARM_RATES, trials.roc(classifier=classifier, method="all"), "all", "all sets pooled"
         )
     ours = trials.roc(classifier=classifier, method="discriminant")
     plot_band(ax, FALSE_ALARM_RATES, ours, "discriminant", "discriminant filter")

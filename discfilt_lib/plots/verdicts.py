@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..parts.claims import METHODS, basis_title
+from ..parts.claims import CLAIM_NAMES, METHODS, basis_title
 from ..parts.verdicts import PAIR, pool_claims
 from .styles import COLOURS, PALETTE, literal, page_wide
 
@@ -42,10 +42,10 @@ def plot_claims(judged: pd.DataFrame) -> None:
             ax.hlines(places[chosen], rows.low.clip(left), rows.high.clip(upper=right), color=colour)
             ax.plot(rows.delta, places[chosen], marker, color=colour, ms=6.5, label=outcome)
     _zero_line(ax)
-    names = judged.claim
+    names = judged.claim.replace(CLAIM_NAMES)
     if judged.basis.nunique() > 1:
         names = names + ", " + judged.basis.map(basis_title)
-    ax.set_yticks(places, (names + ": " + judged.test.str.replace(" − ", "\n− ")).map(literal))
+    ax.set_yticks(places, (names + "\n" + judged.test).map(literal), fontsize=9)
     ax.set(
         xlim=(left, right), ylim=(len(judged) - 0.4, -0.6), xlabel="Difference in AUC, with its 95% interval"
     )
@@ -96,6 +96,8 @@ def plot_forest(judged: pd.DataFrame, columns: int = 4) -> None:
     for ax, (_, pool) in zip(axes.flat, pooled.iterrows()):
         objects = judged[(judged[PAIR] == pool[PAIR]).all(axis=1)]
         _zero_line(ax)
+        ax.grid(axis="y", color="0.92")
+        ax.axhline(foot - 0.9, color="0.5", lw=0.7, linestyle="-")
         ax.plot(
             objects.groupby("scene").delta.mean().reindex(scenes), range(len(scenes)), "o", color="0.25", ms=4
         )

@@ -10,7 +10,7 @@ from nbformat.v4 import new_markdown_cell
 from ..sources import RESULT_MIME
 from .chapters import has_tag
 from .links import cite, unlink_files
-from .outputs import Figure, figures_of
+from .outputs import Figure, evidence_anchor, figures_of
 
 WHERE_TO_WRITE = (
     "Write your answer in this chapter's notebook: take it with the download button at the top of the page, "
@@ -41,6 +41,8 @@ def _split_outputs(cell: NotebookNode, captioned: bool) -> Iterator[NotebookNode
             prose.append(data["text/markdown"])
         elif RESULT_MIME not in data and not (captioned and any(key.startswith("image/") for key in data)):
             kept.append(output)
+    if verdicts := [k for k, text in enumerate(prose) if text.startswith("> **")]:
+        prose[verdicts[0]] = f"({evidence_anchor(cell)})=\n{prose[verdicts[0]]}"
     if has_tag(cell, "check"):  # what it says of a blank is no news
         kept = []
         _fold(cell, "Show the check")

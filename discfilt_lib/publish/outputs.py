@@ -10,7 +10,6 @@ from nbformat import NotebookNode
 
 from ..sources import DRAWING_MIME, RESULT_MIME
 from .chapters import has_tag, short_name
-from .links import headings_of
 
 _SUFFIXES = {"image/png": "png", "image/jpeg": "jpg"}
 
@@ -27,16 +26,19 @@ class Figure:
     slider: str
 
 
+def evidence_anchor(cell: NotebookNode) -> str:
+    """The name by which the verdicts page links to a cell's verdicts."""
+    return f"evidence-{cell.id.lower()}"
+
+
 def results_of(notebook: NotebookNode) -> dict[str, Any]:
-    """What a notebook recorded. Headlines accumulate, and so do verdicts, each with its section's anchor."""
+    """What a notebook recorded. Headlines accumulate, and so do verdicts, each with its anchor."""
     results: dict[str, Any] = {}
-    section = ""
     for cell in notebook.cells:
-        section = [section, *headings_of(cell)][-1]
         for output in cell.get("outputs", []):
             for key, value in output.get("data", {}).get(RESULT_MIME, {}).items():
                 if key == "verdicts":
-                    value = results.get(key, []) + [row | {"section": section} for row in value]
+                    value = results.get(key, []) + [row | {"section": evidence_anchor(cell)} for row in value]
                 results[key] = results.get(key, {}) | value if key == "headline" else value
     return results
 

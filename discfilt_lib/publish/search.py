@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from sphinx import addnodes
 
-_NO_PROSE = (nodes.section, nodes.literal_block, nodes.math_block, nodes.raw, nodes.Invisible, addnodes.desc)
+_NO_PROSE = (nodes.section, nodes.literal_block, nodes.math_block, nodes.raw, nodes.Invisible)
 
 
 def _words(node: Any) -> Iterator[str]:
     for child in node.children:
         if isinstance(child, nodes.Text):
             yield child.astext()
-        elif not isinstance(child, _NO_PROSE):
+        elif not isinstance(child, _NO_PROSE) and child.tagname != "desc":  # API entries stand alone
             yield from _words(child)
             yield "" if isinstance(child, nodes.Inline) else " "
 
@@ -33,7 +32,7 @@ def setup(app: Any) -> None:
                     f" Fig. {'.'.join(map(str, numbers[key]))}" for key in figure["ids"] if key in numbers
                 )
             sections.append(about | {"title": title, "text": text.removeprefix(title)})
-            for entry in (child for child in section.children if isinstance(child, addnodes.desc)):
+            for entry in (child for child in section.children if child.tagname == "desc"):
                 if entry[0]["ids"]:
                     own = {"anchor": entry[0]["ids"][0], "title": entry[0]["fullname"]}
                     sections.append(about | own | {"text": "".join(_words(entry[1]))})

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..parts.claims import BASES, CLASSIFIERS, METHODS
+from ..parts.claims import BASES, CLAIM_NAMES, CLASSIFIERS, METHODS
 from ..parts.scores import Trials
 from ..stats import OUTCOMES
 from .markup import listing, number, with_interval
@@ -42,7 +42,9 @@ def report_areas(trials: Trials) -> None:
     views = trials.views.mean()
     both = pd.concat([areas.T.add_prefix("AUC, "), accuracies.T.add_prefix("Accuracy, ")], axis=1)
     both.loc["Chance"] = np.repeat([*trials.chance.values()], len(areas))
-    table(both.rename_axis(index="Method"))
+    table(
+        both.rename({"Discriminant": "Mixture", "All at once": "All sets pooled"}).rename_axis(index="Method")
+    )
     say(f"""These are means over {len(trials.alphas)} trials, with {views:.0f} views of a part on average.
     *Accuracy* is balanced: every class counts the same. *Brightness* is the mean of the patch's middle,
     one number with no filter at all. *Chance* is the most that a model can score without looking
@@ -114,14 +116,14 @@ def report_verdicts(judged: pd.DataFrame) -> None:
     """A table of verdicts, which says when a test restates another, and when a rival is below chance."""
     rows = []
     for row in judged.to_dict("records"):
-        again = f", restating {row['restates']}" if row["restates"] else ""
+        again = " (a restatement)" if row["restates"] else ""
         is_sunk = row["beats_chance"] and row[f"rival_{row['measure']}"] < row["chance"]
         rows.append(
             {
-                "Claim": f"{row['claim']}{again}: {row['test']}",
+                "Claim": f"{CLAIM_NAMES.get(row['claim'], row['claim'])}{again}: {row['test']}",
                 "Δ (95% interval)": with_interval(row["delta"], row["low"], row["high"]),
                 "Needs": region(row["lower"], row["upper"]),
-                "Verdict": verdict_in_words(row) + ("; the rival is below chance" if is_sunk else ""),
+                "Verdict": verdict_in_words(row) + ("; the baseline is below chance" if is_sunk else ""),
             }
         )
     table(pd.DataFrame(rows), index=False)

@@ -67,11 +67,12 @@ OTHER_WAYS = {  # the body of another right answer, and of wrong ones
         "v = np.linalg.eigh(np.cov(rows.T))[1][-1]; return v * np.sign(v[0])",
     ],
     8: [
-        "g = np.exp(-0.5 * (offsets / sigma) ** 2); return (g * np.exp(1j * frequency * offsets)).real / sum(g)",
+        "g = np.exp(-0.5 * (offsets / sigma) ** 2);"
+        "return (g * np.exp(1j * frequency * offsets)).real / sum(g)",
         "g = np.exp(-0.5 * offsets**2 / sigma); return g * np.cos(frequency * offsets) / sum(g)",
     ],
     9: [
-        "return [sum(gradient**2), np.sum(np.outer(gradient, gradient) * hessian), np.trace(hessian @ hessian)]",
+        "g = gradient; return [sum(g**2), np.sum(np.outer(g, g) * hessian), np.trace(hessian @ hessian)]",
         "return [sum(gradient**2), gradient @ hessian @ gradient, np.trace(hessian) ** 2]",
     ],
     10: [
