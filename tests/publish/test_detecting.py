@@ -116,3 +116,12 @@ def test_train_keeps_out_a_sets_own_validation_photos(toy_labels, capsys):
     assert main(["train", "set/data.yaml", "--out", "own.detector"]) == 0
     assert PartDetector.load("own.detector").n_photos_ == 9
     assert "On 3 photos of the set's own validation split" in capsys.readouterr().out
+
+
+def test_a_name_that_the_terminal_cannot_show_stops_nothing(saved, toy_labels, run):
+    toy_labels[:3].replace({"ring": "触角"}).to_csv("labels.csv", index=False)
+    done = run(
+        "discfilt_lib", "evaluate", saved, "labels.csv", env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert done.returncode == 0
+    assert "触角" in Path("_build/evaluation/evaluation.csv").read_text("utf-8")

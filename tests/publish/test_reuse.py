@@ -98,7 +98,8 @@ def test_lost_or_edited_outputs_and_dropped_solutions_forbid_reuse(tmp_path):
     Job(chapters, print).run(tmp_path, tmp_path)
     run = reuse.earlier_runs(tmp_path)["01_toy"]
     key = Job(chapters, print).keys()["01_toy"]
-    assert not reuse.is_current(run, Job(chapters, print, solutions=False).keys()["01_toy"], tmp_path)
+    for option in ({"solutions": False}, {"alone": True}, {"figures": "svg"}):
+        assert not reuse.is_current(run, Job(chapters, print, **option).keys()["01_toy"], tmp_path)
     assert reuse.is_current(run, key, tmp_path)
     (tmp_path / "table.csv").write_text("edited")
     assert not reuse.is_current(run, key, tmp_path)
