@@ -14,6 +14,7 @@ BACKGROUNDS = 160
 POINTS = 120  # in each
 POSES = 8  # to search in each photo
 ALARMS = 20  # to keep from each
+WORST_ALARMS = 100  # which the close-ups learn from too
 POINTS_ON_ALARM = 24
 APART = 0.3  # of its size: so far from every labelled object, a candidate is none of them
 UNLABELLED = 0.8  # in a user's photo, a score above this is likelier an object that nobody labelled
@@ -54,20 +55,29 @@ def is_labelled(aligned: Alignment, photo: Photo, candidate: Candidate) -> bool:
     return bool(np.ma.filled(gaps < APART * candidate.size, False).any())
 
 
+def _place(candidate: Candidate) -> tuple[float, ...]:
+    """An order for candidates. Near ties in score would fall differently on another processor."""
+    pose = candidate.pose
+    return *np.round([pose.centre, pose.factor], 3).view(float), pose.mirrored
+
+
 def false_alarms(
     search: Search, aligned: Alignment, photos: list[Photo], random: np.random.Generator
-) -> list[View]:
-    """Points around the parts of what the search finds wrongly in some photos, worst first."""
+) -> tuple[list[View], list[View]]:
+    """Points around the parts of what the search finds wrongly in some photos; and the worst of those."""
 
     def mine(photo: Photo, poses: list[Pose]) -> list[tuple[Photo, Candidate]]:
         found = [peak for pose in poses for peak in search.peaks(photo, pose)]
         if photo in aligned.objects.photos:
             found = [c for c in found if c.score < UNLABELLED and not is_labelled(aligned, photo, c)]
-        return [(photo, alarm) for alarm in sorted(found, key=lambda c: -c.score)[:ALARMS]]
+        strongest = sorted(found, key=lambda c: -c.score)[:ALARMS]
+        return [(photo, alarm) for alarm in sorted(strongest, key=_place)]
 
     tried = [(photo, list(random.permutation(np.array(search.poses(photo)))[:POSES])) for photo in photos]
+    alarms = sum(in_threads(lambda job: mine(*job), tried), [])
     views = []
-    for photo, alarm in sorted(sum(in_threads(lambda job: mine(*job), tried), []), key=lambda a: -a[1].score):
+    for photo, alarm in alarms:
         points = np.resize(alarm.pose.undo(alarm.points), POINTS_ON_ALARM)
         views.append((photo, alarm.pose, points + search.filters.step * scatter(random, POINTS_ON_ALARM)))
-    return views
+    worst = np.argsort([-alarm.score for _, alarm in alarms], kind="stable")[:WORST_ALARMS]
+    return views, [views[index] for index in sorted(worst)]

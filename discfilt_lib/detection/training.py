@@ -19,7 +19,6 @@ FINE_STEPS = 100
 # These vary by more than the steps of the search, since a new side of an object distorts its parts too.
 COARSE_VIEWS = Augmentation(views=240, angle=0.51, log_scale=0.335, margin=0.6, width=1.1)
 FINE_VIEWS = Augmentation(views=160, angle=0.3, log_scale=0.2, margin=0.15, width=1.5)
-WORST_ALARMS = 100  # which the close-ups learn from too
 
 
 def train(aligned: Alignment, mined_photos: int, random: np.random.Generator) -> Stages:
@@ -35,7 +34,7 @@ def train(aligned: Alignment, mined_photos: int, random: np.random.Generator) ->
     coarse.fit(*stacked(examples))
     search = Search(coarse, sample_layouts(aligned), aligned.extent, PoseRange.of(aligned))
     mined = evenly(list(dict.fromkeys(objects.photos)), mined_photos)
-    alarms = false_alarms(search, aligned, negatives + mined, random)
+    alarms, worst_alarms = false_alarms(search, aligned, negatives + mined, random)
     coarse.fit(*stacked([*examples, negatives_at(coarse, alarms, parts)]))
 
     fine = PartFilters(max(aligned.extent / FINE_STEPS, 2), octaves=3, cells=5)
@@ -44,7 +43,7 @@ def train(aligned: Alignment, mined_photos: int, random: np.random.Generator) ->
     fit_shape = ShapeModel(fine, mean_shape(aligned.shapes), shape_covariance(aligned), weight=1)
 
     close_ups = np.hsplit(features, fine.octaves)[0], targets
-    wrong = negatives_at(close_up_of(fine), alarms[:WORST_ALARMS], parts)
+    wrong = negatives_at(close_up_of(fine), worst_alarms, parts)
     classifier = KernelClassifier.fit(*stacked([close_ups, wrong]), random)
     verify = Verifier(close_up_of(fine), classifier, objects.showing, held_out_likeness(*close_ups, random))
     return Stages(search, fit_shape, verify, allowed_overlap(aligned))

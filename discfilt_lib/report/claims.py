@@ -109,7 +109,7 @@ def verdict_in_words(row: Mapping[Any, Any]) -> str:
         return "no verdict: neither side clearly beats chance"
     if row["outcome"] == OUTCOMES[2]:
         return row["outcome"]
-    return f"{row['outcome']}, {'even' if row['holm'] else 'but not'} after Holm's correction"
+    return f"{row['outcome']} ({'survives' if row['holm'] else 'does not survive'} Holm's correction)"
 
 
 def report_verdicts(judged: pd.DataFrame) -> None:

@@ -84,7 +84,7 @@ def verdict(claim: str, test: str, evidence: str, outcome: str | bool) -> None:
     if not isinstance(outcome, str):
         outcome = OUTCOMES[0] if outcome else OUTCOMES[1]
     check("verdict", one_of(*OUTCOMES), outcome=outcome)
-    link = "[The lecture's claim](../book/verdicts.md#the-lecture)"
+    link = f"The lecture's claim ([{claim}](../book/verdicts.md#the-lecture))"
     say(f"> **{link}: {outcome}.** *Tested:* {test}. *Found:* {evidence}.")
     record(verdicts=[{"claim": claim, "test": test, "evidence": evidence, "outcome": outcome}])
 

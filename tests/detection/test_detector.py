@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.preprocessing import FunctionTransformer
 from discfilt_lib import PartDetector, load_annotations, read_image
 from discfilt_lib.cli import main
 from discfilt_lib.detection.grading import accuracy, grade
+from discfilt_lib.detection.search import Search
 from discfilt_lib.detection.splits import split_in_time
 
 TINT = (1, 0.9, 0.7)
@@ -172,3 +174,19 @@ def test_grading_by_hand(toy_labels):
     views, graded = grade(pd.DataFrame(rows).assign(image=image), known)
     np.testing.assert_array_equal(graded.right, [1, 0, 1, np.nan, 1])
     assert accuracy(views, graded) == {"found": 0.5, "recall": 0.5, "precision": 2 / 3}
+
+
+def test_rounding_in_the_false_alarms_scores_changes_nothing(toy_labels, monkeypatch):
+    peaks = Search.peaks
+
+    def fit(sign):
+        def nearly_tied(self, photo, pose):
+            found = peaks(self, photo, pose)[:2]  # few enough that all are kept
+            return [replace(c, score=0.5 + sign * 1e-7 * c.score) for c in found]
+
+        monkeypatch.setattr(Search, "peaks", nearly_tied)
+        return PartDetector(mined_photos=0).fit(toy_labels).stages_
+
+    first, second = fit(1), fit(-1)
+    np.testing.assert_array_equal(first.search.filters.weights, second.search.filters.weights)
+    np.testing.assert_array_equal(first.verify.classifier.weights, second.verify.classifier.weights)
