@@ -13,12 +13,12 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedGroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from tqdm import tqdm
 from transformers import AutoModel
 
 from discfilt_lib import BlockSplit, Jittered, load_parts
@@ -93,6 +93,6 @@ def trials_of(name: str) -> dict[str, list[float]]:
 
 if __name__ == "__main__":
     names = [name for name in study_objects("all") if describe(name)["held_out"]]
-    scores = dict(zip(names, Parallel(-1, verbose=10)(map(delayed(trials_of), names))))
+    scores = {name: trials_of(name) for name in tqdm(names)}
     results = {"model": MODEL, "trials": TRIALS, "objects": scores}
     Path(__file__).with_suffix(".json").write_text(json.dumps(results, indent=1) + "\n", "utf-8")

@@ -76,7 +76,7 @@ def _gather_trials(out: Path, runs: Sequence[dict[str, Value]], into: Path) -> N
     for values in runs:
         if (path := out / _folder(values) / "trials.csv").is_file():
             trials = pd.read_csv(path, keep_default_na=False)
-            tables.append(pd.DataFrame(values, trials.index).join(trials, lsuffix=" (parameter)"))
+            tables.append(pd.DataFrame(values, trials.index).join(trials, suffixes=(" (parameter)", "")))
     if tables:
         (into / "trials.csv").write_text(to_csv(pd.concat(tables), None), "utf-8-sig")
 
