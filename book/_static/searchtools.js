@@ -12,9 +12,12 @@ document.addEventListener("DOMContentLoaded", () => {
   const phrase = words.join(" ");
   const count = (text, word) => fold(text).match(pattern(word))?.length ?? 0;
   const inChapter = (page) => SECTIONS.reduce((sum, s) => sum + (s.page === page) * count(s.text, phrase), 0);
-  const rank = ({ title, text, page }) =>
-    20 * count(title, phrase) + 4 * Math.sqrt(count(text, phrase)) + Math.sqrt(inChapter(page)) +
-    words.filter((word) => count(title, word)).length + 3 * page.startsWith("notebooks/");
+  // A section that sets a term in bold defines it. An API entry has no terms, and leads only if it is named.
+  const rank = ({ title, text, page, terms }) =>
+    terms === undefined
+      ? 100 * (fold(title) === fold(query)) + count(title, phrase)
+      : 20 * count(title, phrase) + 15 * Math.min(1, count(terms, phrase)) + 4 * Math.sqrt(count(text, phrase)) +
+        Math.sqrt(inChapter(page)) + words.filter((word) => count(title, word)).length + 3 * page.startsWith("notebooks/");
   const found = SECTIONS.filter(({ title, text }) => words.every((word) => count(`${title} ${text}`, word)))
     .map((section) => ({ ...section, rank: rank(section) }))
     .sort((a, b) => b.rank - a.rank);

@@ -37,6 +37,7 @@ METHODS = {
 
 
 def basis_title(key: str) -> str:
+    """A basis in words; one of your own keeps its name."""
     return (BASES | {"gabor_magnitude": "Gabor magnitudes"}).get(key, key)
 
 

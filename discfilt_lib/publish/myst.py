@@ -28,7 +28,9 @@ def figure_directive(figure: Figure, named: bool = True) -> str:
 
 
 def _fold(cell: NotebookNode, prompt: str) -> None:
-    cell.metadata.update(tags=["hide-input", *cell.metadata.tags], mystnb={"code_prompt_show": prompt})
+    cell.metadata.update(
+        tags=sorted({"hide-input", *cell.metadata.tags}), mystnb={"code_prompt_show": prompt}
+    )
 
 
 def _split_outputs(cell: NotebookNode, captioned: bool) -> Iterator[NotebookNode]:

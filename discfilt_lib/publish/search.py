@@ -31,7 +31,9 @@ def setup(app: Any) -> None:
                 text += "".join(
                     f" Fig. {'.'.join(map(str, numbers[key]))}" for key in figure["ids"] if key in numbers
                 )
-            sections.append(about | {"title": title, "text": text.removeprefix(title)})
+            paragraphs = (child for child in section.children if isinstance(child, nodes.paragraph))
+            terms = ", ".join(bold.astext() for each in paragraphs for bold in each.findall(nodes.strong))
+            sections.append(about | {"title": title, "text": text.removeprefix(title), "terms": terms})
             for entry in (child for child in section.children if child.tagname == "desc"):
                 if entry[0]["ids"]:
                     own = {"anchor": entry[0]["ids"][0], "title": entry[0]["fullname"]}

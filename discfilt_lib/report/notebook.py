@@ -59,3 +59,4 @@ def setup() -> None:
         formatter.mimebundle_formatter.for_type(Figure, figure_bundle)
     plt.style.use(["default", STYLE_SHEET, {"figure.figsize": page_wide(3.2)}])
     warnings.simplefilter("ignore", LabelWarning)  # the chapter on the data gives these in its prose
+    warnings.filterwarnings("ignore", "A worker stopped while")  # joblib renews a worker that has grown

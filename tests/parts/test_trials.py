@@ -189,6 +189,7 @@ def test_the_floor_is_the_central_nine_by_nine():
 
 def test_questions_and_their_pooling_follow_the_areas(toy_parts):
     trials = run_trials(toy_parts, Spy(), 2, n_jobs=1, methods=["discriminant", "single", "search"])
+    trials = replace(trials, chance={"auc": 0.48, "accuracy": 0.25})
     table, judged = trials.table, []
     for scene, ours in zip("aabcd", (0.6, 0.8, 0.701, 0.699, 0.7)):
         areas = np.select(
@@ -204,7 +205,7 @@ def test_questions_and_their_pooling_follow_the_areas(toy_parts):
     pooled = pool_claims(pd.concat(judged)).query("classifier == 'knn' and method == 'discriminant'")
     np.testing.assert_allclose(pooled.delta, [-0.2, 0.2, 0.25])
     assert pooled.outcome.tolist() == ["does not replicate", "replicates", "replicates"]
-    assert pooled.below_chance.tolist() == [0, 5, 5]
+    assert pooled.below_chance.tolist() == [0, 0, 5]
     assert pooled.error_ratio.iloc[0] == pytest.approx(2.96, abs=0.01)
 
 

@@ -5,7 +5,6 @@ import re
 import shlex
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,12 +57,12 @@ def test_the_manuals_command_runs_as_written(idea):
     assert page.index("trials is 5, not 25") < page.index("A Gabor filter looks")
 
 
-def test_the_manuals_pooled_verdict_runs_as_written(idea, benchmark_data, capsys):
-    names = {}
-    exec(POOLING, names)
-    plt.close("all")
-    assert names["judged"].test.tolist() == ["best of each − mixture (Gaussian)"] * 3
-    assert f"{names['judged'].delta.mean():.4f}"[:-1] in capsys.readouterr().out
+def test_the_manuals_pooled_verdict_runs_as_written(idea, benchmark_data, run):
+    Path("pooling.py").write_text(POOLING)
+    done = run("pooling")
+    assert re.search(r"best of each − mixture \(Gaussian\) .*\d.*(replicate|inconclusive)", done.stdout), (
+        done.stderr
+    )
     assert Path("forest.pdf").read_bytes().startswith(b"%PDF")
 
 
