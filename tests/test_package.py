@@ -4,10 +4,12 @@ import ast
 import re
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
 from importlib.util import resolve_name
 
 import pytest
+from packaging.requirements import Requirement
 
 from discfilt_lib.publish.chapters import read_chapters
 from discfilt_lib.publish.outputs import all_results
@@ -195,3 +197,15 @@ def test_the_stored_chapter_reproduces_the_verdict_on_the_predictions():
         (row["name"], row["outcome"]) for row in first
     ]
     assert [row["delta"] for row in again] == pytest.approx([row["delta"] for row in first], abs=0.001)
+
+
+@pytest.mark.parametrize("python", ["3.14", "3.15"])
+def test_each_library_is_asked_for_once(python):
+    """Given two lines, pip starts to compile what the first allows before it reads the second."""
+    lines = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    asked = [
+        r.name
+        for r in map(Requirement, lines)
+        if not r.marker or r.marker.evaluate({"python_version": python})
+    ]
+    assert len(asked) == len(set(asked))
