@@ -17,7 +17,7 @@ test: $(READY)
 	$(BIN)/mypy
 	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows .github/workflows/*.yml
 	$(BIN)/discfilt fetch
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 	OMP_NUM_THREADS=1 LOKY_MAX_CPU_COUNT=1 $(BIN)/pytest -n 2 --dist loadfile --nbval --nbval-current-env \
 		notebooks --ignore notebooks/12_public_benchmarks.ipynb --ignore notebooks/13_across_objects.ipynb
 
