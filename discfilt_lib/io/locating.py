@@ -6,8 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 
 from .folders import files_under, full_path, is_photo
@@ -65,9 +64,9 @@ class Locator:
         found = self._named(first.parent if first.name.lower() in ("annotations", "labels") else first, name)
 
         def agreement(path: Path) -> int:
-            return len(
-                commonprefix([PurePosixPath(_fold(p.parent.as_posix())).parts[::-1] for p in (path, name)])
-            )
+            """How many folders match, counting up from the photo."""
+            folders = zip(*(PurePosixPath(_fold(p.parent.as_posix())).parts[::-1] for p in (path, name)))
+            return len(list(takewhile(lambda pair: pair[0] == pair[1], folders)))
 
         return [path for path in found if agreement(path) == max(map(agreement, found))]
 
