@@ -48,7 +48,9 @@ def paint(random: np.random.Generator) -> np.ndarray:
 def _draw_shape(pen: ImageDraw.ImageDraw, shape: str, centre: np.ndarray, ink: tuple[int, int, int]) -> None:
     def polygon(radii: list[int]) -> None:
         turns = 2 * np.pi * np.arange(len(radii)) / len(radii)
-        pen.polygon((centre + np.multiply(radii, [np.sin(turns), -np.cos(turns)]).T).ravel().tolist(), ink)
+        directions = np.array([np.sin(turns), -np.cos(turns)])
+        corners = centre + (directions * radii).T
+        pen.polygon(corners.ravel().tolist(), ink)
 
     def box(dx: int, dy: int, half_width: int, half_height: int) -> list[float]:
         return (np.tile(centre + (dx, dy), 2) + (-half_width, -half_height, half_width, half_height)).tolist()
@@ -74,12 +76,16 @@ def _handle(turns: np.ndarray) -> np.ndarray:
     )
 
 
+def _squared(rows: np.ndarray) -> np.ndarray:
+    return np.sum(rows**2, axis=1)
+
+
 def trace(origins: np.ndarray, ray: np.ndarray, texture: np.ndarray) -> tuple[np.ndarray, ...]:
     """Depth, normal and colour where parallel rays meet the mug. Its axis is y, which points down."""
     flat = origins[:, ::2]
     sideways = ray[::2]
     middle = -(flat @ sideways) / (sideways @ sideways)
-    gap = middle**2 - (np.sum(flat**2, axis=1) - RADIUS**2) / (sideways @ sideways)
+    gap = middle**2 - (_squared(flat) - RADIUS**2) / (sideways @ sideways)
     half = np.sqrt(gap.clip(0))
     near_height, far_height = (origins[:, 1] + (middle + sign * half) * ray[1] for sign in (-1, 1))
     outside = (gap > 0) & (np.abs(near_height) < HALF_HEIGHT)
@@ -87,15 +93,19 @@ def trace(origins: np.ndarray, ray: np.ndarray, texture: np.ndarray) -> tuple[np
     depth = np.select([outside, inside], [middle - half, middle + half], np.inf)
     points = origins + np.where(outside, middle - half, middle + half)[:, None] * ray
     normals = points * (1, 0, 1) / np.where(outside, RADIUS, -RADIUS)[:, None]
-    columns = (np.arctan2(points[:, 0], -points[:, 2]) / (2 * np.pi) % 1 * (TEXTURE[0] - 1)).round()
-    rows = ((points[:, 1] / HALF_HEIGHT + 1) / 2 * (TEXTURE[1] - 1)).round().clip(0, TEXTURE[1] - 1)
+    x, y, z = points.T
+    around = np.arctan2(x, -z) / (2 * np.pi) % 1
+    down = (y / HALF_HEIGHT + 1) / 2
+    columns = np.rint(around * (TEXTURE[0] - 1))
+    rows = np.rint(down * (TEXTURE[1] - 1)).clip(0, TEXTURE[1] - 1)
     colours = np.where(outside[:, None], texture[rows.astype(int), columns.astype(int)], 0.7)
     # The handle is a chain of overlapping beads.
     beads = _handle(np.linspace(-np.pi / 2, np.pi / 2, 60))
     to_hub = origins - (0, 0, -RADIUS - HANDLE_RADIUS / 2)
-    close = np.flatnonzero(np.sum(to_hub**2, axis=1) - (to_hub @ ray) ** 2 < (1.4 * HANDLE_RADIUS) ** 2)
+    off_hub = _squared(to_hub) - (to_hub @ ray) ** 2
+    close = np.flatnonzero(off_hub < (1.4 * HANDLE_RADIUS) ** 2)
     along = beads @ ray - (origins[close] @ ray)[:, None]
-    apart = np.sum(origins[close] ** 2, 1)[:, None] - 2 * origins[close] @ beads.T + np.sum(beads**2, 1)
+    apart = _squared(origins[close])[:, None] - 2 * origins[close] @ beads.T + _squared(beads)
     room = HANDLE_THICKNESS**2 - apart + along**2
     hits = np.where(room > 0, along - np.sqrt(room.clip(0)), np.inf)
     front = (hits.min(axis=1) < depth[close]) & ~inside[close]
