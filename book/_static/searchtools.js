@@ -16,7 +16,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const rank = ({ title, text, page, terms }) =>
     terms === undefined
       ? 100 * (fold(title) === fold(query)) + count(title, phrase)
-      : 20 * count(title, phrase) + 15 * Math.min(1, count(terms, phrase)) + 4 * Math.sqrt(count(text, phrase)) +
+      : 20 * count(title, phrase) + 20 * fold(terms).split(", ").includes(phrase) + 4 * Math.sqrt(count(text, phrase)) +
         Math.sqrt(inChapter(page)) + words.filter((word) => count(title, word)).length + 3 * page.startsWith("notebooks/");
   const found = SECTIONS.filter(({ title, text }) => words.every((word) => count(`${title} ${text}`, word)))
     .map((section) => ({ ...section, rank: rank(section) }))

@@ -63,6 +63,7 @@ def test_a_scene_counts_once_however_many_objects_it_has():
     assert (row.scenes, row.outcome) == (3, "inconclusive")
     assert row.delta == pytest.approx(0.04)
     assert [row.low, row.high] == pytest.approx(stats.ttest_1samp([0.1, 0, 0.02], 0).confidence_interval())
+    assert (row.auc, row.rival_accuracy) == pytest.approx((0.84, 0.4))
     assert row.error_ratio == pytest.approx((np.prod([0.55, 0.5, 0.45, 0.5]) ** 0.25 * 0.9) ** (1 / 3))
 
 
@@ -156,3 +157,11 @@ def test_a_pool_meets_chance_as_a_whole_and_drops_no_object():
     assert (mixed.scenes, mixed.below_chance, mixed.delta) == (4, 1, pytest.approx(0.06))
     assert claims.pool_claims(judged.assign(chance=0.7)).outcome.item() == "replicates"
     assert claims.pool_claims(judged.assign(chance=0.86)).outcome.item() == "inconclusive"
+
+
+@pytest.mark.parametrize("gain", [0.02, 0.027, 0.032, 0.04])
+def test_holm_on_one_object_is_the_step_down_rule_on_t_tests(gain):
+    noise = np.array([-0.02, -0.01, 0, 0.01, 0.02])
+    trials = made_up(0.8 + gain + noise, [[0.8]] * 5, 0)
+    judged = claims.judge({"gabor": trials}, [against("middle"), against("mean")])
+    assert judged.holm.tolist() == [stats.ttest_1samp(gain + noise, 0).pvalue < 0.025] * 2
