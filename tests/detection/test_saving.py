@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,9 @@ TINT = (1, 0.9, 0.7)  # the samples learned from photos in this colour
 
 def test_every_learned_number_and_setting_comes_back(toy_labels, new, tmp_path):
     detector = PartDetector(agreement=3, angles=(-10, 30), mined_photos=1).fit(toy_labels)
+    search = detector.stages_.search
+    mirrored = replace(search, range=replace(search.range, mirrors=(False, True)))
+    detector.stages_ = replace(detector.stages_, search=mirrored)
     detector.save(tmp_path / "saved")
     loaded = PartDetector.load(tmp_path / "saved")
     assert [path.name for path in tmp_path.iterdir()] == ["saved"]

@@ -8,6 +8,7 @@ from sklearn.model_selection import GroupKFold
 
 from discfilt_lib import BlockSplit, EigenBasis, GaussianClassifier, parts as claims, run_trials
 from discfilt_lib.parts.trials import Trials
+from discfilt_lib.stats import outcome
 
 
 def made_up(mixture, sets, test_share, chance=0.5):
@@ -159,9 +160,21 @@ def test_a_pool_meets_chance_as_a_whole_and_drops_no_object():
     assert claims.pool_claims(judged.assign(chance=0.86)).outcome.item() == "inconclusive"
 
 
-@pytest.mark.parametrize("gain", [0.02, 0.027, 0.032, 0.04])
+@pytest.mark.parametrize("gain", [0.02, 0.024, 0.025, 0.04])
 def test_holm_on_one_object_is_the_step_down_rule_on_t_tests(gain):
     noise = np.array([-0.02, -0.01, 0, 0.01, 0.02])
     trials = made_up(0.8 + gain + noise, [[0.8]] * 5, 0)
     judged = claims.judge({"gabor": trials}, [against("middle"), against("mean")])
     assert judged.holm.tolist() == [stats.ttest_1samp(gain + noise, 0).pvalue < 0.025] * 2
+
+
+def test_a_restatement_faces_holm_with_its_own_margin():
+    deltas = [0.01, 0.02, 0.03, 0.04]  # above 0, the p-value lies between 0.025 and 0.05
+    tests = against("middle", -0.1), against("mean", 0.025), against("middle", 0)
+    pooled = claims.pool_claims(pd.concat([judged_objects(deltas, list("abcd"), test) for test in tests]))
+    assert pooled.outcome.tolist() == ["replicates", "inconclusive", "replicates"]
+    assert pooled.holm.tolist() == [True, False, False]
+
+
+def test_an_interval_that_touches_its_margin_is_not_inside():
+    assert outcome(0, 0.1) == outcome(-0.01, 0.02, -0.02, 0.02) == "inconclusive"

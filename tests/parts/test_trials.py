@@ -39,10 +39,10 @@ def test_area_is_scikit_learns_even_with_ties(levels):
 
 
 def test_the_papers_split_and_what_scarce_parts_get():
-    y = np.repeat(["a", "b", "c", "clutter"], [40, 8, 3, 500])
+    y = np.repeat(["a", "b", "c", "clutter"], [40, 7, 3, 500])
     for train, test in PaperSplit(3).split(None, y):
         assert not set(train) & set(test)
-        assert np.unique(y[train], return_counts=True)[1].tolist() == [15, 6, 2, 75]
+        assert np.unique(y[train], return_counts=True)[1].tolist() == [15, 5, 2, 75]
         assert np.unique(y[test], return_counts=True)[1].tolist() == [5, 2, 1, 25]
 
 
@@ -216,3 +216,16 @@ def test_more_views_leave_the_tests_mix_alone(kind, views):
     train, test = next(kind(1, views).split(None, y, np.arange(len(y)) % 48))
     assert np.mean(y[test] == "clutter") == pytest.approx(25 / 55, abs=0.01)
     assert np.mean(y[train] == "clutter") == pytest.approx(75 / 165, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", [PaperSplit, BlockSplit])
+def test_each_trial_has_a_split_of_its_own(kind):
+    y = np.repeat(["a", "clutter"], 200)
+    splits = kind(5).split(None, y, np.arange(len(y)) % 200)
+    assert len({tuple(test) for _, test in splits}) == 5
+
+
+def test_blocks_leave_out_a_part_with_one_training_view():
+    photos = np.r_[np.arange(80), np.arange(80), 0, 10]
+    y = np.repeat(["a", "clutter", "rare"], [80, 80, 2])
+    assert all("rare" not in y[train] for train, _ in BlockSplit(20).split(None, y, photos))
