@@ -16,6 +16,7 @@ from scipy.interpolate import interpn
 from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from discfilt_lib import PartDetector
@@ -69,6 +70,12 @@ def examples(
     return features.astype(np.float32), [*names[is_inside].repeat(5), *[""] * len(others)]
 
 
+def log_likelihood(head: LogisticRegression, features: np.ndarray, labels: list[str]) -> float:
+    """Of the last photos' labels, which may lack some parts and have others that are new."""
+    is_known = np.isin(labels, head.classes_)
+    return -log_loss(np.array(labels)[is_known], head.predict_proba(features[is_known]), labels=head.classes_)
+
+
 @dataclass
 class GivenMaps:
     """Stands for our part filters, with the (parts, rows, columns) maps of one photo."""
@@ -118,7 +125,7 @@ class DinoDetector:
                 labels += names
                 folds += [0 if number >= 0.75 * len(photos) else -1] * len(names)
         head = LogisticRegression(max_iter=300)
-        search = GridSearchCV(head, {"alpha": PENALTIES}, scoring="neg_log_loss", cv=PredefinedSplit(folds))
+        search = GridSearchCV(head, {"alpha": PENALTIES}, scoring=log_likelihood, cv=PredefinedSplit(folds))
         self.head = search.fit(np.vstack(features), labels).best_estimator_
         self.ours = PartDetector().fit(known)  # for its layouts, poses and Gaussian over shapes
         return self
